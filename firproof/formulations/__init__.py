@@ -1,0 +1,1 @@
+"""Other ways to write the filter, right and known to be wrong."""

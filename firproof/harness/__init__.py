@@ -1,0 +1,1 @@
+"""What the checkers share: the yardstick, candidates, searches and parallel runs."""

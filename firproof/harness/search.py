@@ -1,0 +1,145 @@
+"""Hypothesis as a search engine: seeded, silent, and deaf to the caller's own settings."""
+
+import math
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+from unittest.mock import patch
+
+import hypothesis
+from hypothesis import HealthCheck, Phase, Verbosity
+from hypothesis.internal.conjecture import providers
+from hypothesis.internal.constants_ast import Constants
+from hypothesis.strategies import SearchStrategy
+
+Case = TypeVar("Case")
+
+
+@dataclass(frozen=True)
+class Best(Generic[Case]):
+    case: Case
+    score: float
+    tried: int
+
+
+class _Found(Exception):
+    """Tells hypothesis to stop generating and start shrinking."""
+
+
+class _Enough(BaseException):
+    """Ends a run at once: hypothesis lets what is not an Exception through."""
+
+
+def maximise(
+    cases: SearchStrategy[Case],
+    score: Callable[[Case], float],
+    *,
+    examples: int,
+    seed: int,
+    enough: float = math.inf,
+    steer: bool = True,
+) -> Best[Case]:
+    """The highest-scoring of about `examples` cases, stopping early at a score of `enough`.
+
+    A score of NaN counts as infinite, so a case that broke the measurement is never passed over.
+    Without `steer` the cases are drawn blindly.
+    """
+    leaders: list[tuple[Case, float]] = []
+    tried = 0
+
+    def attempt(case: Case) -> None:
+        nonlocal tried
+        tried += 1
+        value = float(score(case))
+        value = math.inf if math.isnan(value) else value
+        if not leaders or value > leaders[0][1]:
+            leaders[:] = [(case, value)]
+        if value >= enough:
+            raise _Enough
+        if math.isfinite(value):
+            hypothesis.target(value)
+
+    _run(cases, attempt, examples, seed, [Phase.generate, Phase.target][: 2 if steer else 1])
+    return Best(*leaders[0], tried)
+
+
+def find_smallest(
+    cases: SearchStrategy[Case],
+    is_wanted: Callable[[Case], bool],
+    *,
+    examples: int,
+    seed: int,
+    shrinks: int = 500,
+) -> Case | None:
+    """A wanted case, shrunk with at most `shrinks` more calls; None if `examples` hold none.
+
+    `is_wanted` may call `hypothesis.target` to steer. It need not be repeatable: whatever is
+    returned was seen to be wanted.
+    """
+    wanted: list[Case] = []
+    shrinks_left = shrinks
+
+    def attempt(case: Case) -> None:
+        nonlocal shrinks_left
+        if wanted:
+            if shrinks_left == 0:
+                raise _Enough
+            shrinks_left -= 1
+        if is_wanted(case):
+            wanted[:] = [case]
+            raise _Found
+
+    with suppress(_Found, hypothesis.errors.FlakyFailure):
+        _run(cases, attempt, examples, seed, [Phase.generate, Phase.target, Phase.shrink])
+    return wanted[0] if wanted else None
+
+
+def _run(
+    cases: SearchStrategy[Case],
+    attempt: Callable[[Case], None],
+    examples: int,
+    seed: int,
+    phases: list[Phase],
+) -> None:
+    errors: list[Exception] = []
+
+    @hypothesis.seed(seed)
+    @hypothesis.settings(
+        max_examples=examples,
+        phases=phases,
+        backend="hypothesis",
+        database=None,
+        deadline=None,
+        derandomize=False,
+        print_blob=False,
+        report_multiple_bugs=False,
+        suppress_health_check=list(HealthCheck),
+        verbosity=Verbosity.quiet,
+    )
+    @hypothesis.given(cases)
+    def test(case: Case) -> None:
+        try:
+            attempt(case)
+        except (_Found, hypothesis.errors.HypothesisException):
+            raise
+        except Exception as error:
+            # Hypothesis would shrink this error, and might lose it among the wanted cases.
+            errors.append(error)
+            raise _Enough from None
+
+    with without_local_constants(), suppress(_Enough):
+        test()
+    if errors:
+        raise errors[0]
+
+
+@contextmanager
+def without_local_constants() -> Iterator[None]:
+    """Stop hypothesis from mining imported source files for numbers to draw.
+
+    Mining makes a seeded run depend on what the caller has imported, and writes a `.hypothesis`
+    folder beside their work. There is no public switch.
+    """
+    with patch.multiple(providers, _get_local_constants=Constants, CONSTANTS_CACHE={}):
+        yield

@@ -1,0 +1,53 @@
+"""Checks on arguments. They validate and never convert: each filter reads samples its own way."""
+
+import math
+from numbers import Integral, Real
+from typing import Literal
+
+Precision = Literal["float32", "float64"]
+
+MAX_ORDER = 4096
+
+
+class InputError(ValueError):
+    """The call or its input was wrong. The message names the argument and the cause."""
+
+
+def check_whole(name: str, value: object, least: int, most: float = math.inf) -> None:
+    if (
+        isinstance(value, bool)
+        or not isinstance(value, Integral)
+        or not least <= int(value) <= most
+    ):
+        span = f"of at least {least}" if most == math.inf else f"from {least} to {most}"
+        raise InputError(f"{name} must be a whole number {span}, not {value!r}")
+
+
+def check_order(order: object) -> None:
+    check_whole("order", order, 1, MAX_ORDER)
+
+
+def check_noise_var(noise_var: object) -> None:
+    if _finite_real("noise_var", noise_var) < 0:
+        raise InputError(f"noise_var is a variance and cannot be negative, got {noise_var}")
+
+
+def check_positive(name: str, value: object) -> None:
+    if _finite_real(name, value) <= 0:
+        raise InputError(f"{name} must be positive, got {value}")
+
+
+def check_filter(order: object, noise_var: object, ridge: object) -> None:
+    """The three numbers that define the paper's filter."""
+    check_order(order)
+    check_noise_var(noise_var)
+    check_positive("ridge", ridge)
+
+
+def _finite_real(name: str, value: object) -> Real:
+    if isinstance(value, bool) or not isinstance(value, Real):
+        raise InputError(f"{name} must be a real number, not {value!r}")
+    # Unlike math.isfinite, a comparison copes with integers and fractions beyond a float's range.
+    if not abs(value) < math.inf:
+        raise InputError(f"{name} must be finite, got {value}")
+    return value

@@ -1,0 +1,75 @@
+"""The one record that every check returns, and the report that holds a run of them."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from firproof.exhibits import Exhibit
+
+DEFAULT_SEED = 0
+
+Progress = Callable[[str, int, int], None]
+"""Called by long checks with what is running, the steps done and the steps in all."""
+
+
+def no_progress(label: str, done: int, total: int) -> None:
+    """The default `Progress`: say nothing."""
+
+
+class Status(StrEnum):
+    PASSED = "passed"
+    FAILED = "failed"
+    INCONCLUSIVE = "inconclusive"
+    SKIPPED = "skipped"
+    EXPECTED_FAILURE = "expected-failure"
+
+    @classmethod
+    def of(cls, held: bool) -> "Status":
+        return cls.PASSED if held else cls.FAILED
+
+
+@dataclass(frozen=True)
+class Result:
+    """The outcome of one check.
+
+    `summary` is one short line. `figures` and `counterexample` hold JSON values for programs,
+    `details` is for people, and `verdict` is the audit's finding about a claim.
+    """
+
+    id: str
+    status: Status
+    summary: str
+    verdict: str | None = None
+    figures: Mapping[str, object] = field(default_factory=dict)
+    counterexample: Mapping[str, object] | None = None
+    details: Sequence[Exhibit] = field(default=(), repr=False)
+
+    @property
+    def ok(self) -> bool:
+        return self.status not in (Status.FAILED, Status.INCONCLUSIVE)
+
+
+@dataclass(frozen=True)
+class Report:
+    """A run of checks.
+
+    `scope` says what the outcome covers, and `findings` is what a reader should see first.
+    `in_full` asks for the details of every result, not only of those that went wrong.
+    """
+
+    title: str
+    results: Sequence[Result]
+    seed: int = DEFAULT_SEED
+    scope: str = ""
+    findings: Sequence[Exhibit] = field(default=(), repr=False)
+    in_full: bool = False
+
+    @property
+    def ok(self) -> bool:
+        """Nothing went wrong and something held: a run that checked nothing is not a pass."""
+        something_held = any(result.status is Status.PASSED for result in self.results)
+        return something_held and all(result.ok for result in self.results)
+
+    def __bool__(self) -> bool:
+        """Without this, `assert firproof.check(f)` could never fail."""
+        return self.ok

@@ -1,0 +1,1 @@
+"""Signals to test on: named families, recordings, noise laws and strategies."""

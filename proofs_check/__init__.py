@@ -1,0 +1,1 @@
+"""Checks on the paper: its claims, and its regret bound."""
