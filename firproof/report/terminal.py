@@ -1,0 +1,147 @@
+"""The report for a terminal or a log: findings, the table, what went wrong, and the outcome."""
+
+import io
+import sys
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import rich.box
+import rich.table
+import rich.text
+from rich.console import Console, RenderableType
+from rich.segment import Segments
+
+from firproof.exhibits import Code, Equation, Exhibit, Table, Text
+from firproof.report.words import is_numeric, outcome, printable, tally
+from firproof.results import Report, Result, Status
+
+PROSE_WIDTH = 100
+# Off a terminal a row stays on one line, where grep and a CI log's search can find it.
+_UNLIMITED = 10_000
+
+_STYLES: dict[str, str] = {
+    Status.PASSED: "green",
+    Status.FAILED: "bold red",
+    Status.INCONCLUSIVE: "bold yellow",
+    Status.SKIPPED: "dim",
+    Status.EXPECTED_FAILURE: "cyan",
+}
+_VERDICT_STYLES = {"refuted": "bold magenta"}
+_RULE_UNDER_HEAD = rich.box.Box("    \n    \n -  \n" + "    \n" * 5, ascii=True)
+
+
+def show(report: Report) -> None:
+    """Print the report on standard output."""
+    console = Console(file=sys.stdout)
+    if not console.is_terminal:
+        console.width = _UNLIMITED
+    sys.stdout.write(_Printer(console).render(report))
+    sys.stdout.flush()
+
+
+def to_text(report: Report) -> str:
+    """What `show` prints into a log."""
+    return _plain_printer().render(report)
+
+
+def details_as_text(result: Result) -> str:
+    printer = _plain_printer()
+    return printer.join(printer.exhibits(result.details))
+
+
+def _plain_printer() -> "_Printer":
+    return _Printer(Console(file=io.StringIO(), width=_UNLIMITED, color_system=None))
+
+
+@dataclass(frozen=True)
+class _Printer:
+    """Turns each part of a report into a paragraph that suits the console."""
+
+    console: Console
+
+    def render(self, report: Report) -> str:
+        paragraphs = [self.prose(report.title, "bold"), *self.exhibits(report.findings)]
+        paragraphs.append(self.results(report.results))
+        for result in report.results:
+            if (report.in_full or not result.ok) and (details := self.exhibits(result.details)):
+                label = f"== {result.id}: {result.verdict or result.status} =="
+                paragraphs += [self.prose(label, f"bold {_STYLES[result.status]}"), *details]
+        status = outcome(report)
+        last_line = f"{status.upper()}: {tally(report)} (seed {report.seed})"
+        scope = self.prose(f"Scope: {report.scope}") if report.scope else ""
+        return self.join([*paragraphs, scope + self.prose(last_line, f"bold {_STYLES[status]}")])
+
+    def results(self, results: Sequence[Result]) -> str:
+        if not results:
+            return ""
+        with_verdicts = any(result.verdict for result in results)
+        columns = ["status", "check", *["verdict"] * with_verdicts, "summary"]
+        rows = [
+            [self.text(result.status, _STYLES[result.status]), self.text(result.id)]
+            + [self.text(result.verdict or "", _VERDICT_STYLES.get(result.verdict or "", ""))]
+            * with_verdicts
+            + [self.text(result.summary)]
+            for result in results
+        ]
+        return self.table(columns, rows)
+
+    def exhibits(self, exhibits: Iterable[Exhibit]) -> list[str]:
+        paragraphs = []
+        for exhibit in exhibits:
+            match exhibit:
+                case Text():
+                    body = self.prose(exhibit.text)
+                case Equation():
+                    body = self.prose(exhibit.text, indent=4)
+                case Code():
+                    # Neither wrapped nor indented, so that it can be pasted.
+                    body = self.encodable(exhibit.text).rstrip("\n") + "\n"
+                case Table():
+                    rows = [[self.text(cell) for cell in row] for row in exhibit.rows]
+                    body = self.table(exhibit.columns, rows)
+                case _:
+                    continue
+            heading = self.prose(exhibit.heading, "bold") if exhibit.heading else ""
+            paragraphs.append(heading + body)
+        return paragraphs
+
+    def table(self, columns: Sequence[str], rows: Sequence[Sequence[rich.text.Text]]) -> str:
+        table = rich.table.Table(box=_RULE_UNDER_HEAD, show_edge=False, padding=(0, 1, 0, 0))
+        least = 0
+        for index, name in enumerate(columns):
+            head = self.text(name)
+            cells = [row[index] for row in rows if index < len(row)]
+            longest_word = max(self.console.measure(cell).minimum for cell in [head, *cells])
+            least += min(longest_word, 32) + 2
+            numeric = is_numeric(cell.plain for cell in cells)
+            table.add_column(
+                head,
+                justify="right" if numeric else "left",
+                overflow="fold",
+                min_width=min(longest_word, 32),
+            )
+        for row in rows:
+            table.add_row(*row)
+        return self.draw(table, max(least, self.console.width))
+
+    def prose(self, text: str, style: str = "", indent: int = 0) -> str:
+        drawn = self.draw(self.text(text, style), min(self.console.width, PROSE_WIDTH) - indent)
+        return "".join(" " * indent + line for line in drawn.splitlines(keepends=True))
+
+    def text(self, text: str, style: str = "") -> rich.text.Text:
+        """rich reads no markup in a Text object, as it would in a string."""
+        return rich.text.Text(self.encodable(text), style, overflow="fold")
+
+    def encodable(self, text: str) -> str:
+        encoding = self.console.encoding
+        return printable(text).encode(encoding, "backslashreplace").decode(encoding)
+
+    def draw(self, renderable: RenderableType, width: int) -> str:
+        segments = self.console.render(renderable, self.console.options.update_width(width))
+        with self.console.capture() as capture:
+            self.console.print(Segments(segments), crop=False)
+        return "".join(f"{line.rstrip()}\n" for line in capture.get().splitlines())
+
+    @staticmethod
+    def join(paragraphs: Iterable[str]) -> str:
+        return "\n".join(filter(None, paragraphs))

@@ -1,0 +1,62 @@
+"""What every form of a report says in the same way."""
+
+import platform
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+from importlib.metadata import version
+
+from firproof.results import Report, Status
+
+NOTHING_HELD = "no check passed, so nothing was shown"
+_NUMBER = re.compile(r"[-+−<>≤≥]? ?\d[\d.,/]*(e[-+]?\d+)?( ?%| dB)?")
+
+
+def printable(text: str) -> str:
+    """`text`, with escapes for whatever could steer a terminal, reorder a line or break XML."""
+    return "".join(
+        ascii(character)[1:-1] if _is_unsafe(character) else character
+        for character in text.replace("\r\n", "\n")
+    )
+
+
+def _is_unsafe(character: str) -> bool:
+    return not (
+        character.isprintable() or character in "\n\t" or unicodedata.category(character) == "Zs"
+    )
+
+
+def outcome(report: Report) -> Status:
+    """The status of the whole run. It is PASSED exactly when the report is ok."""
+    if any(result.status is Status.FAILED for result in report.results):
+        return Status.FAILED
+    return Status.PASSED if report.ok else Status.INCONCLUSIVE
+
+
+def tally(report: Report) -> str:
+    """Such as "12 passed, 1 skipped"."""
+    counts = Counter(result.status for result in report.results)
+    parts = [f"{counts[status]} {status}" for status in Status if counts[status]]
+    return ", ".join([*parts, NOTHING_HELD] if checked_nothing(report) else parts)
+
+
+def checked_nothing(report: Report) -> bool:
+    """The run is not ok, although no single result is to blame."""
+    return not report.ok and all(result.ok for result in report.results)
+
+
+def versions() -> dict[str, str]:
+    """With the seed, what it takes to repeat a run."""
+    libraries = ("numpy", "mpmath", "sympy", "hypothesis")
+    return {
+        "firproof": version("firproof"),
+        "python": platform.python_version(),
+        **{name: version(name) for name in libraries},
+    }
+
+
+def is_numeric(cells: Iterable[str]) -> bool:
+    """Whether a table's column is mostly single numbers, which line up on the right."""
+    filled = [cell for cell in cells if cell]
+    return 2 * sum(bool(_NUMBER.fullmatch(cell)) for cell in filled) > len(filled)
