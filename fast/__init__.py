@@ -1,0 +1,5 @@
+"""The paper's filter in float64, at O(order) a sample."""
+
+from firproof.fast.filter import Filter, estimate
+
+__all__ = ["Filter", "estimate"]

@@ -1,0 +1,60 @@
+"""Which samples the fast filter takes, and what it says of the rest."""
+
+import math
+from numbers import Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from firproof.parameters import InputError
+
+# Its square leaves room in a float64 for the sum of 10²⁸ terms.
+MAX_MAGNITUDE = 1e140
+
+
+def as_samples(y: Any, name: str = "y", limit: float = MAX_MAGNITUDE) -> NDArray[Any]:
+    """`y` as an array of finite reals no larger than `limit`. An array is not copied."""
+    array = as_reals(y, name)
+    if array.size and not max(-float(array.min()), float(array.max())) <= limit:
+        raise unusable_sample(array, name, limit)
+    return array
+
+
+def as_reals(y: Any, name: str) -> NDArray[Any]:
+    if _has_masked(y):
+        raise InputError(f"{name} has masked samples; fill or remove them first")
+    try:
+        array = np.asarray(y)
+        if array.dtype == object and all(isinstance(value, Real) for value in array.flat):
+            array = array.astype(np.float64)
+    except OverflowError:
+        raise InputError(f"{name} holds a number so large that it would overflow a float") from None
+    except ValueError as error:
+        raise InputError(f"{name} must be a rectangular array of real numbers: {error}") from None
+    if array.dtype.kind == "c":
+        raise InputError(f"{name} is complex; the filter is defined for real samples only")
+    if array.dtype.kind not in "biuf":
+        raise InputError(f"{name} must hold real numbers, not values of type {array.dtype.name}")
+    return array
+
+
+def unusable_sample(array: NDArray[Any], name: str, limit: float) -> InputError:
+    """The error for the first sample that is not finite or is larger than `limit`."""
+    index = np.unravel_index(np.argmin(np.abs(array) <= np.float64(limit)), array.shape)
+    place = f"{name}[{', '.join(map(str, index))}]" if index else name
+    value = array[index]
+    if np.isfinite(value):
+        return InputError(
+            f"{place} is {value}: above {limit:.3g} the filter's sums would overflow; "
+            "rescale the signal"
+        )
+    what = "NaN" if math.isnan(value) else "infinite"
+    return InputError(f"{place} is {what}; samples must be finite")
+
+
+def _has_masked(y: Any) -> bool:
+    """np.asarray drops a mask in silence, from the rows of a list too."""
+    if isinstance(y, list | tuple):
+        return bool(y) and not np.isscalar(y[0]) and any(map(_has_masked, y))
+    return isinstance(y, np.ndarray) and hasattr(y, "mask") and bool(np.ma.is_masked(y))

@@ -1,0 +1,47 @@
+"""One stage of the least-squares lattice: all of the filter's arithmetic, over any operand.
+
+By equation (11) the paper's filter is a linear predictor in disguise,
+
+    x̂_t = Y_t − (δ + (t−1)σ²)·f(t)/F(t−1),
+
+where δ is the ridge, f the error in predicting Y_t from the d−1 samples before it, and F that
+error's energy. A stage lengthens the predictor by one tap. It takes the forward error f, the
+backward error b of one sample ago and the conversion factor γ, and keeps three running sums: the
+energies F and B, which start at δ, and the cross term Δ, which starts at 0. The first stage takes
+f = Y_t, b = Y_{t−1} and γ = 1.
+
+numpy arrays, plain floats, numba and the sympy proof all run these same functions.
+"""
+
+from typing import Any, TypeAlias
+
+Operand: TypeAlias = Any
+
+
+def increments(f: Operand, b: Operand, gamma: Operand) -> tuple[Operand, Operand, Operand]:
+    """What this sample adds to F, B and Δ."""
+    weighted = gamma * f
+    return weighted * f, gamma * b * b, weighted * b
+
+
+def next_errors(
+    f: Operand,
+    b: Operand,
+    gamma: Operand,
+    forward: Operand,
+    backward: Operand,
+    cross: Operand,
+    backward_now: Operand,
+) -> tuple[Operand, Operand, Operand]:
+    """f, b and γ of the next stage, from F, B and Δ before this sample and B after it."""
+    return f - cross / backward * b, b - cross / forward * f, backward / backward_now * gamma
+
+
+def shrinkage(count: Operand, noise_var: Operand, ridge: Operand) -> Operand:
+    """δ + tσ² after t = `count` samples."""
+    return ridge + count * noise_var
+
+
+def denoised(y: Operand, f: Operand, forward: Operand, shrink: Operand) -> Operand:
+    """x̂_t, from the last f, and from its F and the shrinkage before this sample."""
+    return y - shrink / forward * f

@@ -1,0 +1,45 @@
+"""A strategy for what a filter may be given, with no model of signal and noise behind it."""
+
+import numpy as np
+from hypothesis import strategies as st
+
+from firproof.signals.families import FAMILIES, Floats
+
+_FINEST = 2.0**-30
+
+
+@st.composite
+def observed_signals(
+    draw: st.DrawFn,
+    *,
+    min_length: int = 0,
+    max_length: int = 32,
+    min_exponent: int = -12,
+    max_exponent: int = 12,
+) -> Floats:
+    """Up to three stretches, each at its own magnitude from 10^min_exponent to 10^max_exponent.
+
+    A stretch is drawn sample by sample or from a named family. Signals shrink toward a few small
+    whole numbers.
+    """
+    pieces: list[Floats] = []
+    stretches = draw(st.integers(1, 3))
+    for stretches_left in range(stretches, 0, -1):
+        used = sum(map(len, pieces))
+        least = max(min_length - used, 0) if stretches_left == 1 else 0
+        shape = draw(_shapes(least, max_length - used))
+        pieces.append(shape * 10.0 ** draw(st.integers(min_exponent, max_exponent)))
+    return np.concatenate(pieces)
+
+
+def _shapes(min_length: int, max_length: int) -> st.SearchStrategy[Floats]:
+    whole = st.integers(-3, 3).map(float)
+    real = st.floats(-1, 1).map(lambda value: value if abs(value) >= _FINEST else 0.0)
+    listed = (st.lists(v, min_size=min_length, max_size=max_length) for v in (whole, real))
+    named = st.builds(
+        lambda name, length, seed: FAMILIES[name](length, np.random.default_rng(seed)),
+        st.sampled_from(list(FAMILIES)),
+        st.integers(min_length, max_length),
+        st.integers(0, 2**16),
+    )
+    return st.one_of(*(values.map(np.array) for values in listed), named)

@@ -1,0 +1,149 @@
+"""The equations' answers for real inputs, each correct to the digits asked for."""
+
+import math
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import Any, Literal
+
+from mpmath import mpf
+
+from firproof.parameters import (
+    InputError,
+    check_filter,
+    check_whole,
+)
+from firproof.reference import equations
+from firproof.reference.equations import State
+from firproof.reference.linear import Matrix, Number, Vector, dot, solve
+from firproof.reference.precision import GUARD_DIGITS, Field, confirmed, exact, rounded
+from firproof.reference.samples import exact_samples
+from firproof.reference.sums import exact_window, states_at
+
+MAX_DIGITS = 100_000
+
+_ROUTES = {"solve": equations.by_solving, "recursion": equations.by_recursion}
+
+
+def estimate(
+    y: Any,
+    order: int,
+    noise_var: Number,
+    *,
+    ridge: Number = 1,
+    digits: int = 50,
+    route: Literal["solve", "recursion"] = "solve",
+) -> list[mpf]:
+    """The paper's estimate of every sample, by equation (4) or by Lemma 2(a)'s recursion."""
+    variance, delta = _exact_parameters(order, noise_var, ridge, digits)
+    if route not in _ROUTES:
+        raise InputError(f"route must be 'solve' or 'recursion', not {route!r}")
+    array = exact_samples(y)
+    samples = [exact(value) for value in array]
+    if not any(samples):
+        return [mpf(0)] * len(samples)
+
+    def compute(field: Field) -> Vector:
+        return _ROUTES[route](list(map(field, samples)), order, field(variance), field(delta))
+
+    floor, span = _resolution(samples)
+    condition = 1 + order * dot(samples, samples) / delta
+    lost = _digits_of(span * condition * (1 + len(samples) * variance / delta) * len(samples))
+    estimates = confirmed(compute, digits, lost_digits=lost, floor=floor)
+    tiny = [index for index, value in enumerate(estimates) if abs(exact(value)) < floor]
+    for index, value in zip(
+        tiny, estimate_at(array, tiny, order, variance, ridge=delta, digits=digits), strict=True
+    ):
+        estimates[index] = value
+    return estimates
+
+
+def estimate_at(
+    y: Any,
+    indices: Iterable[int],
+    order: int,
+    noise_var: Number,
+    *,
+    ridge: Number = 1,
+    digits: int = 50,
+) -> list[mpf]:
+    """The estimates of the samples at the 0-based `indices`: one pass over y, one solve each."""
+    variance, delta = _exact_parameters(order, noise_var, ridge, digits)
+    samples, wanted = exact_samples(y), list(indices)
+    for index in wanted:
+        check_whole(f"each of the indices into {len(samples)} samples", index, 0, len(samples) - 1)
+    times = sorted(set(map(int, wanted)))
+    estimates = {
+        t: _apply_weights(state, [exact_window(samples, t + 1, order)], delta, digits)[0]
+        for t, state in zip(times, states_at(samples, times, order, variance, delta), strict=True)
+    }
+    return [estimates[index] for index in wanted]
+
+
+def weights(
+    y: Any, order: int, noise_var: Number, *, ridge: Number = 1, digits: int = 50
+) -> list[mpf]:
+    """w_n, after all of y, newest tap first."""
+    variance, delta = _exact_parameters(order, noise_var, ridge, digits)
+    samples = exact_samples(y)
+    (state,) = states_at(samples, [len(samples)], order, variance, delta)
+    taps = [[Fraction(i == j) for j in range(order)] for i in range(order)]
+    return _apply_weights(state, taps, delta, digits)
+
+
+def cumulative_loss(
+    u: Any, y: Any, noise_var: Number, *, ridge: Number = 1, digits: int = 50
+) -> mpf:
+    """L_n(u) of Definition 1, for the fixed filter u."""
+    taps = [exact(value) for value in exact_samples(u, "u")]
+    check_whole("the length of u", len(taps), 1)
+    variance, delta = _exact_parameters(len(taps), noise_var, ridge, digits)
+    samples = [exact(value) for value in exact_samples(y)]
+    return rounded(equations.cumulative_loss(taps, samples, variance, delta), digits)
+
+
+def best_in_hindsight(x: Any, order: int, noise_var: Number, *, digits: int = 50) -> list[mpf]:
+    """The fixed filter with the least expected error on the clean signal x, newest tap first."""
+    variance, _ = _exact_parameters(order, noise_var, 1, digits)
+    clean = [exact(value) for value in exact_samples(x, "x")]
+    return [rounded(tap, digits) for tap in equations.best_in_hindsight(clean, order, variance)]
+
+
+def _apply_weights(state: State, rows: Matrix, ridge: Fraction, digits: int) -> list[mpf]:
+    """rows·w for an exact state."""
+    entries = [entry for row in rows for entry in row if entry]
+    if not entries:
+        return [mpf(0)] * len(rows)
+
+    def compute(field: Field) -> Vector:
+        w = solve([list(map(field, row)) for row in state.gram], list(map(field, state.moment)))
+        return [dot(w, list(map(field, row))) for row in rows]
+
+    floor, span = _resolution(entries)
+    condition = sum(row[i] for i, row in enumerate(state.gram)) / ridge
+    lost = _digits_of(span * condition * (1 + max(map(abs, state.moment)) / ridge))
+    values = confirmed(compute, digits, lost_digits=lost, floor=floor)
+    # No rounded run can tell zero from nearly zero, so a value under the floor is solved exactly.
+    return [
+        value if abs(exact(value)) >= floor else rounded(dot(state.weights, row), digits)
+        for value, row in zip(values, rows, strict=True)
+    ]
+
+
+def _exact_parameters(
+    order: int, noise_var: Number, ridge: Number, digits: int
+) -> tuple[Fraction, Fraction]:
+    check_filter(order, noise_var, ridge)
+    check_whole("digits", digits, 1, MAX_DIGITS)
+    return exact(noise_var), exact(ridge)
+
+
+def _resolution(samples: Vector) -> tuple[Fraction, Fraction]:
+    """The smallest answer that rounded runs are to resolve, and the samples' size above it."""
+    sizes = [abs(sample) for sample in samples if sample]
+    floor = min(sizes) / 10 ** (2 * GUARD_DIGITS)
+    return floor, max(sizes) / floor
+
+
+def _digits_of(factor: Fraction) -> int:
+    """The digits that an error loses when it grows by `factor`, in round tens."""
+    return 10 * math.ceil(math.log10(math.ceil(factor)) / 10)

@@ -1,0 +1,69 @@
+"""The state at chosen times of a long signal, summed with no rounding at all."""
+
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from firproof.reference.equations import State, window
+from firproof.reference.linear import Vector, dot
+from firproof.reference.precision import exact
+
+# Samples are cut into limbs, integers below 2²⁰ held in floats. A block's products then sum to
+# less than 2⁵³, so a float64 matrix product is exact in whatever order BLAS adds.
+_LIMB_BITS = 20
+_BLOCK = 2 ** (53 - 2 * _LIMB_BITS)
+
+
+def exact_window(y: NDArray[Any], t: int, order: int) -> Vector:
+    recent = [exact(value) for value in y[max(t - order, 0) : t]] or [Fraction(0)]
+    return window(recent, len(recent), order)
+
+
+def states_at(
+    y: NDArray[Any], times: Iterable[int], order: int, noise_var: Fraction, ridge: Fraction
+) -> Iterator[State]:
+    """The state after each of `times` samples, which must not decrease, in one pass over y."""
+    lagged = [Fraction(0)] * order  # Σ Y_i 𝐘_i
+    done = 0
+    for t in times:
+        for start in range(done, t, _BLOCK):
+            block = _lagged_products(y, start, min(start + _BLOCK, t), order)
+            lagged = [total + part for total, part in zip(lagged, block, strict=True)]
+        done = t
+        # Each entry of Σ 𝐘_i 𝐘_iᵀ is its upper left neighbour less the newest product.
+        Y = exact_window(y, t, order)
+        gram = [[lagged[0] + ridge, *lagged[1:]]]
+        for i in range(1, order):
+            rest = (gram[i - 1][j - 1] - Y[i - 1] * Y[j - 1] for j in range(i, order))
+            gram.append([*(row[i] for row in gram), *rest])
+        yield State(gram, [lagged[0] - t * noise_var, *lagged[1:]])
+
+
+def _lagged_products(y: NDArray[Any], start: int, stop: int, order: int) -> Vector:
+    """Σ y[i]·y[i − lag] over start ≤ i < stop, for each lag."""
+    first = start - (order - 1)
+    span = np.concatenate([np.zeros(max(-first, 0), y.dtype), y[max(first, 0) : stop]])
+    shifts = [slice(order - 1 - lag, len(span) - lag) for lag in range(order)]
+    if y.dtype == object:
+        return [dot(list(span[shifts[0]]), list(span[shift])) for shift in shifts]
+    limbs, exponents = _limbs(span)
+    if not exponents:
+        return [0] * order
+    places = np.array([1 << (exponent - exponents[-1]) for exponent in exponents], dtype=object)
+    sums = np.array([limbs[:, shifts[0]] @ limbs[:, shift].T for shift in shifts])
+    unit = Fraction(4) ** exponents[-1]
+    return [total * unit for total in sums.astype(np.int64).astype(object) @ places @ places]
+
+
+def _limbs(values: NDArray[np.float64]) -> tuple[NDArray[np.float64], list[int]]:
+    """Rows of integers and falling exponents, with values = Σ row·2^exponent exactly."""
+    rows, exponents = [], []
+    with np.errstate(under="ignore"):
+        while largest := np.abs(values).max():
+            exponents.append(int(np.frexp(largest)[1]) - _LIMB_BITS)
+            rows.append(np.trunc(np.ldexp(values, -exponents[-1])))
+            values = values - np.ldexp(rows[-1], exponents[-1])
+    return np.array(rows), exponents
