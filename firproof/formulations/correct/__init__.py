@@ -1,0 +1,33 @@
+"""The correct formulations, on which the gate is measured and whose stability is compared."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from firproof.formulations.correct import forms
+from firproof.formulations.correct.stream import Floats, Stream
+
+__all__ = ["FORMULATIONS", "Formulation", "Stream"]
+
+
+@dataclass(frozen=True)
+class Formulation:
+    """Call it on whole signals, or step `stream(order, noise_var, ridge, dtype, batch)`."""
+
+    stream: type[Stream]
+
+    def __call__(self, y: ArrayLike, order: int, noise_var: float, ridge: float = 1.0) -> Floats:
+        """The estimates along the last axis: in float32 if y is, and otherwise in float64."""
+        y = np.asarray(y)
+        dtype = np.float32 if y.dtype == np.float32 else np.float64
+        return self.stream(order, noise_var, ridge, dtype, y.shape[:-1]).process(y)
+
+
+FORMULATIONS = {
+    "solve": Formulation(forms.DirectSolve),
+    "footnote-3": Formulation(forms.Footnote3),
+    "lemma-2": Formulation(forms.Lemma2),
+    "qr": Formulation(forms.SquareRoot),
+    "lattice": Formulation(forms.Lattice),
+}

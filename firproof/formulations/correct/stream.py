@@ -1,0 +1,120 @@
+"""What the formulations share: windows of samples, and arithmetic that stays in one precision.
+
+Nothing here calls BLAS or LAPACK. `numpy.linalg` works in float64 whatever it is given, and a BLAS
+may sum float32 products in float64. Plain operations in a fixed order also give the same bits on
+every machine and for any chunking. Vectors and matrices keep their own axes first, then the
+batch's, then time.
+"""
+
+import math
+from abc import ABC, abstractmethod
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from firproof.parameters import check_filter
+
+Floats = NDArray[np.floating[Any]]
+
+# Matrix entries in a block of samples: about what a processor's second-level cache holds.
+BLOCK_ENTRIES = 2**17
+
+
+class Stream(ABC):
+    """The filter part of the way through a signal, or through a `batch` of signals."""
+
+    def __init__(
+        self,
+        order: int,
+        noise_var: float,
+        ridge: float = 1.0,
+        dtype: DTypeLike = np.float64,
+        batch: tuple[int, ...] = (),
+    ) -> None:
+        check_filter(order, noise_var, ridge)
+        self.order, self.batch, self.dtype = order, batch, np.dtype(dtype)
+        self.noise_var, self.ridge = self.dtype.type(noise_var), self.dtype.type(ridge)
+        self._start()
+
+    def process(self, chunk: ArrayLike) -> Floats:
+        """The estimates for the next samples, `[*batch, n]`. Overflow gives inf or NaN, silently."""
+        with np.errstate(all="ignore"):
+            samples = np.asarray(chunk, self.dtype)
+            estimates = self._estimate(samples) if samples.size else samples.copy()
+        assert estimates.dtype == self.dtype, "the arithmetic was promoted"
+        return estimates
+
+    @property
+    @abstractmethod
+    def weights(self) -> Floats:
+        """w_t, `[*batch, order]`, newest tap first: the next sample is filtered with these."""
+
+    @abstractmethod
+    def _start(self) -> None:
+        """Set the state at t = 0."""
+
+    @abstractmethod
+    def _estimate(self, samples: Floats) -> Floats: ...
+
+
+class Transversal(Stream):
+    """A formulation that finds w_t and then applies it, as in (3)."""
+
+    def _start(self) -> None:
+        self._past = np.zeros((*self.batch, self.order - 1), self.dtype)
+        self._weights = self._zeros(self.order)
+        self._c = self._zeros(self.order)
+        self._c[0] = self.noise_var
+
+    @property
+    def weights(self) -> Floats:
+        return np.moveaxis(self._weights, 0, -1).copy()
+
+    @abstractmethod
+    def _learn(self, windows: Floats) -> Floats:
+        """w_t after each of the windows Y_t. Both are `[order, *batch, n]`."""
+
+    def _estimate(self, samples: Floats) -> Floats:
+        step = max(1, BLOCK_ENTRIES // (self.order**2 * math.prod(self.batch)))
+        blocks = (samples[..., start : start + step] for start in range(0, samples.shape[-1], step))
+        return np.concatenate([self._filter(block) for block in blocks], axis=-1)
+
+    def _filter(self, block: Floats) -> Floats:
+        n = block.shape[-1]
+        padded = np.concatenate([self._past, block], axis=-1)
+        windows = np.array([padded[..., lag : lag + n] for lag in reversed(range(self.order))])
+        weights = preceded(self._weights, self._learn(windows))
+        self._past, self._weights = padded[..., n:], weights[..., -1]
+        return dot(weights[..., :-1], windows)
+
+    def _zeros(self, *shape: int) -> Floats:
+        return np.zeros((*shape, *self.batch), self.dtype)
+
+    def _diagonal(self, value: Floats) -> Floats:
+        matrix = self._zeros(self.order, self.order)
+        matrix[np.diag_indices(self.order)] = value
+        return matrix
+
+
+def dot(a: Floats, b: Floats) -> Floats:
+    """Products summed over the first axis from first to last, as a loop in C would."""
+    total: Floats = np.add.accumulate(a * b)[-1]
+    return total
+
+
+def preceded(first: Floats, series: Floats) -> Floats:
+    return np.concatenate([first[..., None], series], axis=-1)
+
+
+def running_sums(total: Floats, terms: Floats) -> Floats:
+    """`total` before the first term and after each one."""
+    return np.add.accumulate(preceded(total, terms), axis=-1)
+
+
+def back_substitute(upper: Floats, right: Floats) -> Floats:
+    """Solve a triangular system, overwriting `right`. What is below the diagonal is not read."""
+    for k in reversed(range(len(right))):
+        right[k] /= upper[k, k]
+        right[:k] -= upper[:k, k] * right[k]
+    return right
