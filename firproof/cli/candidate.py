@@ -1,0 +1,63 @@
+"""The options that name a candidate and say what it is."""
+
+import functools
+import signal
+import sys
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+from firproof.parameters import InputError, check_positive
+
+Outcome = TypeVar("Outcome")
+
+precision_option = click.option(
+    "--precision",
+    type=click.Choice(["float64", "float32"]),
+    default="float64",
+    help="The arithmetic that the implementation uses.",
+)
+ridge_option = click.option(
+    "--ridge", type=float, default=1.0, help="The ridge built into it; the paper's is 1."
+)
+
+
+def candidate_options(run: Callable[..., Outcome]) -> Callable[..., Outcome]:
+    """Give `run` the arguments `candidate` (None if there is none), `precision` and `ridge`."""
+
+    @click.argument("target", required=False)
+    @click.option(
+        "--command",
+        metavar="LINE",
+        help="Run a program in place of a TARGET, such as './port {order} {noise_var}'. It reads "
+        "one sample a line and prints one estimate a line.",
+    )
+    @click.option(
+        "--timeout", type=float, default=60, metavar="SECONDS", help="The limit on one call."
+    )
+    @precision_option
+    @ridge_option
+    @functools.wraps(run)
+    def with_candidate(
+        target: str | None, command: str | None, timeout: float, **arguments: Any
+    ) -> Outcome:
+        from firproof.harness.candidates import Candidate, Command, Target
+
+        check_positive("--timeout", timeout)
+        check_positive("--ridge", arguments["ridge"])
+        candidate: Candidate | None = None
+        if target is not None and command is not None:
+            raise InputError("give a TARGET or --command, not both")
+        if target is not None:
+            candidate = Target(target, timeout)
+        if command is not None:
+            candidate = Command(command, timeout)
+        # Unwind when a CI job is cancelled, so that the candidate's processes end with ours.
+        previous = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+        try:
+            return run(candidate=candidate, **arguments)
+        finally:
+            signal.signal(signal.SIGTERM, previous)
+
+    return with_candidate
