@@ -1,0 +1,70 @@
+"""NPY files. They are mapped into memory and never unpickled."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from tokenize import TokenError
+from typing import Any
+
+import numpy as np
+from numpy.lib import format as npy
+from numpy.typing import NDArray
+
+from firproof.files.source import BLOCK_LENGTH, Block, Source
+from firproof.parameters import InputError
+
+MAX_CHANNELS = 1024
+
+
+@dataclass(frozen=True, eq=False)
+class Array(Source):
+    """Time runs along the longer axis of `stored`."""
+
+    stored: NDArray[Any]
+
+    @property
+    def time_is_last(self) -> bool:
+        return bool(self.stored.shape[-1] == self.length)
+
+    def unchecked_blocks(self, start: int, stop: int) -> Iterator[Block]:
+        samples = np.atleast_2d(self.stored if self.time_is_last else self.stored.T)
+        for first in range(start, stop, BLOCK_LENGTH):
+            yield np.array(samples[:, first : min(first + BLOCK_LENGTH, stop)], np.float64)
+
+
+def open_array(path: Path) -> Array:
+    try:
+        stored = npy.open_memmap(path, mode="r")
+    except (ValueError, SyntaxError, TokenError, TypeError, OverflowError) as error:
+        cause = str(error).partition("\n")[0]
+        raise InputError(f"{path} is truncated, or not an NPY file of numbers: {cause}") from error
+    if stored.dtype.kind not in "iuf":
+        raise InputError(f"{path} holds {stored.dtype.name} values, and samples are real numbers")
+    if stored.size == 0:
+        raise InputError(f"{path} holds no samples")
+    if stored.offset + stored.nbytes < path.stat().st_size:
+        raise InputError(f"{path} goes on after its first array: save one array to a file")
+    if stored.ndim not in (1, 2):
+        raise InputError(f"{path} has shape {stored.shape}, and a signal has one or two axes")
+    length = max(stored.shape)
+    channels = stored.size // length
+    if 1 < channels == length:
+        raise InputError(f"{path} has shape {stored.shape}, so either axis could be time")
+    if channels > MAX_CHANNELS:
+        raise InputError(f"{path} has {channels:,} channels, and the limit is {MAX_CHANNELS:,}")
+    return Array(path, channels, length, None, stored)
+
+
+def write_array(source: Source, path: Path, blocks: Iterable[Block]) -> None:
+    """An array keeps its shape, and float32 stays float32. Other sources give a column a channel."""
+    shape: tuple[int, ...] = (source.length, source.channels)[: min(source.channels, 2)]
+    dtype, time_is_last = "<f8", False
+    if isinstance(source, Array):
+        shape, time_is_last = source.stored.shape, source.time_is_last
+        dtype = "<f4" if source.stored.dtype.name == "float32" else dtype
+    with path.open("wb") as file:
+        # Either way the channels are interleaved on disk, so blocks can be written as they come.
+        header = {"descr": dtype, "fortran_order": time_is_last, "shape": shape}
+        npy.write_array_header_1_0(file, header)
+        for block in blocks:
+            file.write(block.T.astype(dtype).tobytes())

@@ -1,0 +1,77 @@
+"""What every kind of file offers: channels of samples, a block at a time."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from firproof.parameters import InputError
+
+Block = NDArray[np.float64]
+"""Samples as [channels, n]."""
+
+BLOCK_LENGTH = 2**16
+
+
+@dataclass(frozen=True, eq=False)
+class Source(ABC):
+    """A file of `channels` signals, each of `length` samples. Only audio has a `rate`."""
+
+    path: Path
+    channels: int
+    length: int
+    rate: int | None
+
+    def blocks(self, start: int = 0, stop: int | None = None) -> Iterator[Block]:
+        """The samples from `start` up to `stop`, which count as in a slice. All are finite."""
+        start, stop, _ = slice(start, stop).indices(self.length)
+        for block in self.unchecked_blocks(start, stop):
+            if not np.isfinite(block).all():
+                index, channel = np.argwhere(~np.isfinite(block.T))[0]
+                place = f" of channel {channel + 1}" if self.channels > 1 else ""
+                raise InputError(
+                    f"{self.path}: the sample at index {start + index}{place} is "
+                    f"{block[channel, index]}, and samples must be finite"
+                )
+            start += block.shape[1]
+            yield block
+
+    @abstractmethod
+    def unchecked_blocks(self, start: int, stop: int) -> Iterator[Block]: ...
+
+
+@dataclass(frozen=True, eq=False)
+class Channel(Source):
+    """One channel of a file that has several."""
+
+    whole: Source
+    index: int
+
+    def unchecked_blocks(self, start: int, stop: int) -> Iterator[Block]:
+        return (block[[self.index]] for block in self.whole.unchecked_blocks(start, stop))
+
+    def among_the_others(self, blocks: Iterable[Block]) -> Iterator[Block]:
+        """The whole file's blocks, with `blocks` in this channel's place."""
+        start = 0
+        for block in blocks:
+            done = 0
+            for merged in self.whole.unchecked_blocks(start, start + block.shape[1]):
+                merged[self.index] = block[0, done : done + merged.shape[1]]
+                done += merged.shape[1]
+                yield merged
+            start += done
+
+
+def pick_channel(source: Source, column: str | None) -> Source:
+    if column is None:
+        return source
+    numbers = [str(index + 1) for index in range(source.channels)]
+    if column not in numbers:
+        raise InputError(
+            f"{source.path} has no channel {column!r}: "
+            f"--column takes a number from 1 to {source.channels}"
+        )
+    return Channel(source.path, 1, source.length, source.rate, source, numbers.index(column))

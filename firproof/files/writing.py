@@ -1,0 +1,59 @@
+"""The one way out: new samples, in a file like the one that the old ones came from."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import numpy as np
+
+from firproof.files.arrays import write_array
+from firproof.files.audio import Audio, write_audio
+from firproof.files.reading import AUDIO_SUFFIXES
+from firproof.files.source import Block, Channel, Source
+from firproof.files.tables import Table, write_table
+from firproof.files.whole import written_whole
+from firproof.parameters import InputError
+
+_TEXT_SUFFIXES = (".csv", ".tsv", ".txt", ".dat")
+
+
+def write_like(source: Source, path: str | Path, blocks: Iterable[Block]) -> int:
+    """Write `source` to `path` with `blocks` for its samples, and count those that were clipped.
+
+    The suffix picks the format. A wrong `path` is refused before a block is asked for.
+    """
+    path = Path(path)
+    suffix = path.suffix.lower()
+    if path.exists() and path.samefile(source.path):
+        raise InputError(f"{path} is the input, which is never overwritten")
+    blocks = _checked(source, blocks)
+    if isinstance(source, Channel):
+        source, blocks = source.whole, source.among_the_others(blocks)
+    with written_whole(path) as draft:
+        if suffix in AUDIO_SUFFIXES:
+            if not isinstance(source, Audio):
+                raise InputError(f"cannot write {path}: {source.path} has no sample rate")
+            return write_audio(source, draft, blocks)
+        if suffix == ".npy":
+            write_array(source, draft, blocks)
+        elif suffix in _TEXT_SUFFIXES or (
+            isinstance(source, Table) and suffix == source.path.suffix.lower()
+        ):
+            write_table(source, draft, blocks)
+        else:
+            known = ", ".join([*AUDIO_SUFFIXES, ".npy", *_TEXT_SUFFIXES])
+            raise InputError(f"cannot write {path}: its name must end in one of {known}")
+    return 0
+
+
+def _checked(source: Source, blocks: Iterable[Block]) -> Iterator[Block]:
+    """No file is written that has lost samples, or that could not be read back."""
+    remaining = source.length
+    for block in blocks:
+        remaining -= block.shape[-1]
+        if block.shape[:-1] != (source.channels,) or remaining < 0:
+            raise InputError(f"a block of shape {block.shape} does not fit {source.path}")
+        if not np.isfinite(block).all():
+            raise InputError(f"the new samples for {source.path} are not all finite")
+        yield block
+    if remaining:
+        raise InputError(f"the new samples for {source.path} are {remaining:,} too few")
