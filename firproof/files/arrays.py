@@ -56,7 +56,7 @@ def open_array(path: Path) -> Array:
 
 
 def write_array(source: Source, path: Path, blocks: Iterable[Block]) -> None:
-    """An array keeps its shape, and float32 stays float32. Other sources give a column a channel."""
+    """An array keeps its shape, and float32 its type. Other sources get a column a channel."""
     shape: tuple[int, ...] = (source.length, source.channels)[: min(source.channels, 2)]
     dtype, time_is_last = "<f8", False
     if isinstance(source, Array):

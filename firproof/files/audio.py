@@ -16,7 +16,7 @@ from firproof.parameters import InputError
 
 # libsndfile encodes every other integer format (mu-law, ADPCM...) from 16 bits.
 _BITS = {"PCM_S8": 8, "PCM_U8": 8, "PCM_24": 24, "PCM_32": 32}
-_FLOATS = {"FLOAT": np.float32, "DOUBLE": np.float64}
+_LARGEST_FLOATS = {"FLOAT": float(np.finfo(np.float32).max), "DOUBLE": np.inf}
 _WAV_CONTAINERS = ("WAV", "WAVEX", "RF64")
 _WAV_CAPACITY = 2**32 - 2**16
 _UNKNOWN_LENGTH = 2**63 - 1
@@ -126,9 +126,9 @@ def _format_for(source: Audio, path: Path) -> tuple[str, str]:
 
 
 def _quantised(frames: Block, subtype: str) -> tuple[NDArray[Any], int]:
-    if subtype in _FLOATS:
+    if subtype in _LARGEST_FLOATS:
         # Floating-point audio may pass full scale.
-        most = np.finfo(_FLOATS[subtype]).max
+        most = _LARGEST_FLOATS[subtype]
         return np.clip(frames, -most, most), int(np.count_nonzero(abs(frames) > most))
     bits = _BITS.get(subtype, 16)
     full_scale = 2 ** (bits - 1)

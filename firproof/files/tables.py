@@ -115,7 +115,7 @@ def _fault(cell: str, value: float | None, column: int) -> str:
 
 
 def write_table(source: Source, path: Path, blocks: Iterable[Block]) -> None:
-    """A table keeps all but its samples. Other sources give a column a channel."""
+    """A table keeps all but its samples. Other sources get a column a channel."""
     delimiter = _DELIMITER_OF_SUFFIX.get(path.suffix.lower())
     encoding = source.encoding if isinstance(source, Table) else "utf-8"
     with path.open("w", encoding=encoding, errors="surrogateescape", newline="") as file:

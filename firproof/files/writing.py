@@ -27,7 +27,7 @@ def write_like(source: Source, path: str | Path, blocks: Iterable[Block]) -> int
         raise InputError(f"{path} is the input, which is never overwritten")
     blocks = _checked(source, blocks)
     if isinstance(source, Channel):
-        source, blocks = source.whole, source.among_the_others(blocks)
+        blocks, source = source.among_the_others(blocks), source.whole
     with written_whole(path) as draft:
         if suffix in AUDIO_SUFFIXES:
             if not isinstance(source, Audio):

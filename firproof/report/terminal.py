@@ -9,15 +9,17 @@ import rich.box
 import rich.table
 import rich.text
 from rich.console import Console, RenderableType
+from rich.measure import Measurement
 from rich.segment import Segments
 
 from firproof.exhibits import Code, Equation, Exhibit, Table, Text
-from firproof.report.words import is_numeric, outcome, printable, tally
+from firproof.report.words import column_kinds, outcome, printable, tally
 from firproof.results import Report, Result, Status
 
 PROSE_WIDTH = 100
 # Off a terminal a row stays on one line, where grep and a CI log's search can find it.
 _UNLIMITED = 10_000
+_NARROWEST_PROSE = 24
 
 _STYLES: dict[str, str] = {
     Status.PASSED: "green",
@@ -106,23 +108,26 @@ class _Printer:
         return paragraphs
 
     def table(self, columns: Sequence[str], rows: Sequence[Sequence[rich.text.Text]]) -> str:
-        table = rich.table.Table(box=_RULE_UNDER_HEAD, show_edge=False, padding=(0, 1, 0, 0))
-        least = 0
-        for index, name in enumerate(columns):
-            head = self.text(name)
-            cells = [row[index] for row in rows if index < len(row)]
-            longest_word = max(self.console.measure(cell).minimum for cell in [head, *cells])
-            least += min(longest_word, 32) + 2
-            numeric = is_numeric(cell.plain for cell in cells)
-            table.add_column(
-                head,
-                justify="right" if numeric else "left",
-                overflow="fold",
-                min_width=min(longest_word, 32),
-            )
+        """Only headings and prose wrap. A table that is still too wide runs over, uncut."""
+        table = rich.table.Table(
+            box=_RULE_UNDER_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0)
+        )
+        kinds = column_kinds(columns, [[cell.plain for cell in row] for row in rows])
+        heads = [self.text(name) for name in columns]
+        least, widths = [], []
+        for kind, head, *cells in zip(kinds, heads, *rows, strict=True):
+            body = max((self.measure(cell).maximum for cell in cells), default=0)
+            word, line = self.measure(head)
+            least.append(max(word, _NARROWEST_PROSE if kind == "prose" else body))
+            widths.append(max(line, body))
+        for _ in range(sum(widths) + 2 * (len(widths) - 1) - self.console.width):
+            widest = max(range(len(widths)), key=lambda index: widths[index] - least[index])
+            widths[widest] -= widths[widest] > least[widest]
+        for kind, head, width in zip(kinds, heads, widths, strict=True):
+            table.add_column(head, justify="right" if kind == "number" else "left", width=width)
         for row in rows:
             table.add_row(*row)
-        return self.draw(table, max(least, self.console.width))
+        return self.draw(table, _UNLIMITED)
 
     def prose(self, text: str, style: str = "", indent: int = 0) -> str:
         drawn = self.draw(self.text(text, style), min(self.console.width, PROSE_WIDTH) - indent)
@@ -131,6 +136,10 @@ class _Printer:
     def text(self, text: str, style: str = "") -> rich.text.Text:
         """rich reads no markup in a Text object, as it would in a string."""
         return rich.text.Text(self.encodable(text), style, overflow="fold")
+
+    def measure(self, text: rich.text.Text) -> Measurement:
+        """The widths of the longest word and of the longest line."""
+        return self.console.measure(text, options=self.console.options.update_width(_UNLIMITED))
 
     def encodable(self, text: str) -> str:
         encoding = self.console.encoding

@@ -4,12 +4,17 @@ import platform
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Sequence
 from importlib.metadata import version
+from typing import Literal
 
 from firproof.results import Report, Status
 
+ColumnKind = Literal["number", "label", "prose"]
+
 NOTHING_HELD = "no check passed, so nothing was shown"
+
+_LONGEST_LABEL = 32
 _NUMBER = re.compile(r"[-+−<>≤≥]? ?\d[\d.,/]*(e[-+]?\d+)?( ?%| dB)?")
 
 
@@ -56,7 +61,13 @@ def versions() -> dict[str, str]:
     }
 
 
-def is_numeric(cells: Iterable[str]) -> bool:
-    """Whether a table's column is mostly single numbers, which line up on the right."""
-    filled = [cell for cell in cells if cell]
-    return 2 * sum(bool(_NUMBER.fullmatch(cell)) for cell in filled) > len(filled)
+def column_kinds(columns: Sequence[str], rows: Sequence[Sequence[str]]) -> list[ColumnKind]:
+    """Numbers line up on the right, labels stay on one line, and prose wraps."""
+
+    def kind(cells: list[str]) -> ColumnKind:
+        if max(map(len, cells), default=0) > _LONGEST_LABEL:
+            return "prose"
+        numbers = sum(bool(_NUMBER.fullmatch(cell)) for cell in cells)
+        return "number" if 2 * numbers > len(cells) else "label"
+
+    return [kind([row[index] for row in rows if row[index]]) for index in range(len(columns))]
