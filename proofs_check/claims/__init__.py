@@ -1,0 +1,40 @@
+"""The audit: a verdict on each claim of the paper, computed at run time."""
+
+from collections.abc import Sequence
+from difflib import get_close_matches
+
+from firproof.parameters import InputError, check_whole
+from firproof.proofs_check.claims.findings import findings
+from firproof.proofs_check.claims.paper import CLAIMS
+from firproof.proofs_check.claims.verdicts import Judge
+from firproof.results import DEFAULT_SEED, Progress, Report, no_progress
+
+__all__ = ["CLAIMS", "audit"]
+
+TITLE = "Audit of Moon and Weissman, Competitive On-line Linear FIR MMSE Filtering"
+SCOPE = (
+    "A claim passes when its computed verdict is the expected one. Proved means shown symbolically "
+    "for every order d, given the standard facts that it names; checked is evidence, not proof; "
+    "refuted means an exact counterexample; unchecked is beyond the machine."
+)
+
+
+def audit(
+    ids: Sequence[str] = (), *, seed: int = DEFAULT_SEED, progress: Progress = no_progress
+) -> Report:
+    """Every claim with the findings, or the claims named in `ids` with their working."""
+    check_whole("seed", seed, 0)
+    known = {claim.id: claim for claim in CLAIMS}
+    wanted = dict.fromkeys(name.lower() for name in ([ids] if isinstance(ids, str) else ids))
+    for name in wanted:
+        if name not in known:
+            nearest = ", ".join(get_close_matches(name, known, cutoff=0))
+            raise InputError(f"there is no claim {name!r}; the nearest ids are {nearest}")
+
+    claims = [known[name] for name in wanted or known]
+    judge, results = Judge(CLAIMS, seed), []
+    for done, claim in enumerate(claims):
+        progress(claim.id, done, len(claims))
+        results.append(judge.result(claim))
+    found = () if wanted else findings(claims, results)
+    return Report(TITLE, results, seed, SCOPE, found, in_full=bool(wanted))

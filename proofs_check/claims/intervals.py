@@ -1,0 +1,110 @@
+"""Numbers that can be trusted: a Fraction where the value is rational, an interval otherwise.
+
+The two kinds mix freely in arithmetic.
+"""
+
+import math
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any, TypeAlias
+
+import numpy as np
+from mpmath.ctx_iv import MPIntervalContext
+
+from firproof.reference.linear import Matrix
+
+Real: TypeAlias = Any
+
+# Half the width of an eigenvalue's interval, as a share of the largest entry. It only has to
+# exceed the error of the floating-point guess: both ends are then confirmed exactly.
+EIGENVALUE_MARGIN = Fraction(1, 2**40)
+
+
+class _Intervals(MPIntervalContext):  # type: ignore[misc]
+    def convert(self, x: object) -> Real:
+        if isinstance(x, Fraction):
+            return super().convert(x.numerator) / x.denominator
+        return super().convert(x)
+
+
+_intervals = _Intervals()
+_intervals.dps = 30
+
+
+def sqrt(x: Real) -> Real:
+    if is_exact(x):
+        root = Fraction(math.isqrt(x.numerator), math.isqrt(x.denominator))
+        if root**2 == x:
+            return root
+    return _intervals.sqrt(x)
+
+
+def exp(x: Real) -> Real:
+    return Fraction(1) if is_exact(x) and x == 0 else _intervals.exp(x)
+
+
+def ln(x: Real) -> Real:
+    return Fraction(0) if is_exact(x) and x == 1 else _intervals.ln(x)
+
+
+def power(x: Fraction, exponent: Fraction) -> Real:
+    """x to a rational power, for x > 0."""
+    if exponent.denominator <= 2:
+        return sqrt(x ** int(2 * exponent))
+    return exp(exponent * ln(x))
+
+
+def is_exact(x: Real) -> bool:
+    return isinstance(x, Fraction | int)
+
+
+def sign(x: Real) -> int | None:
+    """−1, 0 or 1, and None for an interval that reaches zero."""
+    if x > 0:
+        return 1
+    if x < 0:
+        return -1
+    return 0 if is_exact(x) else None
+
+
+def written(x: Real) -> str:
+    """A fraction while it is short enough to check by hand, and otherwise its first digits."""
+    if is_exact(x) and len(str(x)) <= 16:
+        return str(x)
+    return f"about {float(x if is_exact(x) else x.mid):.7g}"
+
+
+def least_eigenvalue(matrix: Matrix) -> Real:
+    """λ_d of a symmetric matrix of Fractions."""
+    low, high = eigenvalue_bracket(tuple(map(tuple, matrix)))
+    return low if low == high else _intervals.mpf([_intervals.mpf(low), _intervals.mpf(high)])
+
+
+@lru_cache(maxsize=1024)
+def eigenvalue_bracket(matrix: tuple[tuple[Fraction, ...], ...]) -> tuple[Fraction, Fraction]:
+    """Fractions on either side of λ_d, which coincide when it is a simple fraction itself."""
+    if len(matrix) == 1:
+        return matrix[0][0], matrix[0][0]
+    guess = Fraction(np.linalg.eigvalsh(np.array(matrix, dtype=float))[0])
+    simple = guess.limit_denominator(10**4)
+    margin = EIGENVALUE_MARGIN * max(abs(entry) for row in matrix for entry in row)
+    if abs(simple - guess) <= margin and _definiteness(matrix, simple) == 0:
+        return simple, simple
+    low, high = guess - margin, guess + margin
+    if _definiteness(matrix, low) < 0 or _definiteness(matrix, high) > 0:
+        raise ArithmeticError(f"could not enclose the least eigenvalue of {matrix}")
+    return low, high
+
+
+def _definiteness(matrix: Matrix, shift: Fraction) -> int:
+    """The sign of the least eigenvalue of matrix − shift·I, by exact elimination."""
+    rows = [[a - shift * (i == j) for j, a in enumerate(row)] for i, row in enumerate(matrix)]
+    least = 1
+    while rows:
+        (pivot, *top), *rest = rows
+        if pivot < 0 or (pivot == 0 and any(top)):
+            return -1
+        if pivot == 0:
+            least, pivot = 0, 1
+        rows = [[a - r[0] * b / pivot for a, b in zip(r[1:], top, strict=True)] for r in rest]
+    return least

@@ -1,0 +1,109 @@
+"""One step of a proof: an identity or an inequality between symbolic expressions.
+
+A step is true when algebra shows it, false when exact numbers break it, and otherwise undecided.
+"""
+
+import random
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+import sympy
+
+from firproof.exhibits import Equation
+from firproof.proofs_check.claims.symbols import SHARES, Expr, Symmetric, coefficients, d, e
+
+Relation = Literal["=", "≤"]
+
+TRIALS = 200
+_VALUES = [sympy.Rational(value) for value in ("0", "1", "2", "3", "1/2", "1/10", "-1", "-2")]
+
+
+@dataclass(frozen=True)
+class Step:
+    """`where` holds definitions and hypotheses, substituted in order."""
+
+    says: str
+    left: Expr
+    relation: Relation
+    right: Expr
+    where: Mapping[Expr, Expr] | None = None
+
+    @property
+    def gap(self) -> Expr:
+        """right − left, with everything in `where` put in."""
+        gap = self.right - self.left
+        for name, meaning in (self.where or {}).items():
+            gap = gap.xreplace({name: sympy.sympify(meaning)})
+        return gap
+
+    def is_shown(self) -> bool:
+        if self.relation == "=":
+            return all(_numerator(part) == 0 for part in coefficients(self.gap))
+        # This reaches every share in (0, 1], and 0 follows by continuity.
+        shares = {share: 1 / (1 + sympy.Dummy(nonnegative=True)) for share in SHARES}
+        return sympy.factor(self.gap.doit().xreplace(shares)).is_nonnegative is True
+
+    def witness(self, trials: int = TRIALS) -> dict[Expr, Expr] | None:
+        """Exact values at which the step is false, if one of the trials has any."""
+        gap = self.gap
+        for point in _points(gap, trials):
+            value = gap.xreplace({**point, d: sympy.Integer(2), e: _FIRST}).doit()
+            parts = value.as_explicit() if value.is_Matrix else [value]
+            if any(self._is_broken_by(part) for part in parts):
+                return point
+        return None
+
+    def _is_broken_by(self, gap: Expr) -> bool:
+        return bool(
+            gap.is_number and (gap.is_negative or (self.relation == "=" and gap.is_nonzero))
+        )
+
+    def equations(self, heading: str) -> list[Equation]:
+        """The step, printed from the very expressions that are checked."""
+        shown = [_equation(self.left, self.relation, self.right, heading)]
+        for name, meaning in (self.where or {}).items():
+            line = _equation(name, "=", meaning)
+            shown.append(Equation(f"where {line.text}", rf"\mathrm{{where}}\ \ {line.latex}"))
+        return shown
+
+
+def plain(expression: Expr) -> str:
+    if isinstance(expression, sympy.MatrixBase):
+        return str(expression.T.tolist()[0] if expression.cols == 1 else expression.tolist())
+    text = re.sub(r"\*\*2\b", "²", str(expression))
+    for python, written in (("**(-1)", "⁻¹"), ("**", "^"), (".T", "ᵀ"), ("*", "·")):
+        text = text.replace(python, written)
+    return text
+
+
+def _equation(left: Expr, relation: Relation, right: Expr, heading: str = "") -> Equation:
+    sign = r" \leq " if relation == "≤" else " = "
+    latex = sign.join(sympy.latex(side, mat_symbol_style="bold") for side in (left, right))
+    return Equation(f"{plain(left)} {relation} {plain(right)}", latex, heading)
+
+
+def _numerator(expression: Expr) -> Expr:
+    return sympy.expand(sympy.together(expression).as_numer_denom()[0])
+
+
+_FIRST = sympy.ImmutableMatrix([1, 0])
+
+
+def _points(gap: Expr, count: int) -> Iterator[dict[Expr, Expr]]:
+    """Values that respect each symbol's assumptions, at d = 2, the same in every run."""
+    generator = random.Random(0)
+    for _ in range(count):
+        yield {name: _value(name, generator) for name in sorted(gap.free_symbols - {e}, key=str)}
+
+
+def _value(name: Expr, generator: random.Random) -> Expr:
+    if name == d:
+        return sympy.Integer(2)
+    if name.is_Matrix:
+        columns = 1 if name.cols == 1 else 2
+        drawn = sympy.ImmutableMatrix(2, columns, lambda *_: generator.randint(-2, 3))
+        return drawn * drawn.T + sympy.eye(2) if isinstance(name, Symmetric) else drawn
+    allowed = [value for value in _VALUES if sympy.check_assumptions(value, name)]
+    return generator.choice([x for x in allowed if x <= 1] if name in SHARES else allowed)

@@ -1,0 +1,119 @@
+"""The symbols of the proofs. Vectors and matrices have the symbolic size d.
+
+sympy distributes products, transposes them and cancels inverses. This file adds what it does not
+know: that A is symmetric, that uᵀv is a number equal to vᵀu, that e₁ᵀe₁ = 1, and the noise's first
+two moments.
+"""
+
+from typing import Any, TypeAlias
+
+import sympy
+from sympy import MatAdd, MatrixSymbol, Symbol, symbols
+
+Expr: TypeAlias = Any
+
+
+class Symmetric(MatrixSymbol):  # type: ignore[misc]
+    """A symmetric, positive definite matrix."""
+
+    def _eval_transpose(self) -> Expr:
+        return self
+
+
+d, n = symbols("d n", integer=True, positive=True)
+t = Symbol("t", integer=True, nonnegative=True)
+sigma, epsilon, K, M = symbols("σ ε K M", positive=True)
+N = Symbol("N", real=True)
+
+A, A_now = Symmetric("A_{t-1}", d, d), Symmetric("A_t", d, d)
+Y, e, u, v, w, w_now = (
+    MatrixSymbol(name, d, 1) for name in ("Y", "e_1", "u", "v", "w_{t-1}", "w_t")
+)
+identity = sympy.Identity(d)
+
+# A step states its hypotheses through these: λ ≥ 1 is λ = 1 + k₁, and |N| ≤ M is N = (2θ₁ − 1)M.
+SLACKS = k1, k2, k3 = symbols("k_1:4", nonnegative=True)
+SHARES = theta1, theta2, theta3, theta4 = symbols("θ_1:5", positive=True)
+
+
+class Dot(sympy.Expr):  # type: ignore[misc]
+    """uᵀv for column vectors u and v, as a number."""
+
+    is_commutative = is_real = True
+
+    def doit(self, **hints: object) -> Expr:
+        left, right = (side.doit() for side in self.args)
+        if isinstance(left, sympy.MatrixBase):
+            return left.dot(right)
+        return sympy.Add(*(scale for scale, _ in _terms(left.T * right)))
+
+    def _sympystr(self, printer: Any) -> str:
+        left, right = self.args
+        return f"{printer.parenthesize(left, 1000, True)}ᵀ{printer.parenthesize(right, 45)}"
+
+    def _latex(self, printer: Any, exp: str = "") -> str:
+        left, right = self.args
+        shown = rf"{printer.parenthesize(left, 1000, strict=True)}^T "
+        shown += printer.parenthesize(right, 45)
+        return rf"\left({shown}\right)^{{{exp}}}" if exp else shown
+
+
+class Mean(sympy.Expr):  # type: ignore[misc]
+    """The mean over the newest noise sample N, of a polynomial of degree 2 at most in it."""
+
+    is_commutative = is_real = True
+
+    @property
+    def free_symbols(self) -> set[Expr]:
+        return set(self.args[0].free_symbols) - {N}
+
+    def doit(self, **hints: object) -> Expr:
+        moments = (1, 0, sigma**2)
+        powers = sympy.Poly(self.args[0].doit(), N).terms()
+        return sum(factor * moments[power] for (power,), factor in powers)
+
+    def _sympystr(self, printer: Any) -> str:
+        return f"E[{printer._print(self.args[0])}]"
+
+    def _latex(self, printer: Any) -> str:
+        return rf"E\left[{printer._print(self.args[0])}\right]"
+
+
+def coefficients(expression: Expr) -> list[Expr]:
+    """Scalars that vanish only if `expression` does: itself, or one for each product in it."""
+    value = expression.doit()
+    if not value.is_Matrix:
+        return [value]
+    collected: dict[tuple[Expr, ...], Expr] = {}
+    for scale, chain in _terms(value):
+        collected[chain] = collected.get(chain, 0) + scale
+    return list(collected.values())
+
+
+def _terms(matrix: Expr) -> list[tuple[Expr, tuple[Expr, ...]]]:
+    """Multiply out, and turn each row·…·column inside a product into a number."""
+    terms = []
+    for term in MatAdd.make_args(matrix.doit().expand().doit()):
+        if term.is_ZeroMatrix:
+            continue
+        scale, factors = term.as_coeff_matrices()
+        chain: list[Expr] = []
+        start = None
+        for factor in factors:
+            chain.append(factor)
+            if factor.rows == 1:
+                start = len(chain) - 1
+            elif factor.cols == 1 and start is not None:
+                scale *= _name(tuple(chain[start:]))
+                del chain[start:]
+                start = None
+        terms.append((scale, tuple(chain)))
+    return terms
+
+
+def _name(chain: tuple[Expr, ...]) -> Expr:
+    """One symbol for a 1×1 product and its transpose."""
+    if chain == (e.T, e):
+        return 1
+    mirrored = tuple(factor.T for factor in reversed(chain))
+    return Symbol(min(str(chain), str(mirrored)), real=True)
