@@ -1,6 +1,91 @@
+"""`firproof stability`: where each formulation loses its digits."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
 import click
+from click.core import ParameterSource
+
+from firproof.cli.candidate import candidate_options
+from firproof.cli.checking import INPUT_FILE, checking
+from firproof.cli.column import column_option
+from firproof.parameters import InputError, Precision, check_whole
+from firproof.results import Report
+
+if TYPE_CHECKING:
+    from firproof.harness.candidates import Candidate
 
 
-@click.command()
-def stability() -> None:
-    raise NotImplementedError
+@click.command(
+    epilog="Example: firproof stability port.py:estimate --min-digits 10 --html stability.html"
+)
+@checking
+@candidate_options
+@click.option(
+    "--min-digits",
+    type=float,
+    metavar="N",
+    help="Fail where TARGET, or else our lattice, keeps fewer than N digits and the input allows "
+    "more.",
+)
+@click.option("--order", type=int, default=8, help="The taps, except in the sweep over order.")
+@click.option(
+    "--length",
+    type=float,
+    default=100_000,
+    metavar="N",
+    help="The samples in a long run, such as 1e7. If given, it also cuts a recording short.",
+)
+@click.option(
+    "--sweep",
+    "sweeps",
+    multiple=True,
+    metavar="NAME",
+    help="Run only this: amplitude, snr, offset, tone, burst, order, length or hunt. Repeatable.",
+)
+@click.option("--examples", type=int, default=200, help="The inputs that each hunt tries.")
+@click.option("--signal", type=INPUT_FILE, help="Use this recording in place of the sweeps.")
+@column_option
+@click.option(
+    "--noise-var",
+    type=float,
+    help="The variance of the recording's noise.  [default: a tenth of the recording's]",
+)
+def stability(
+    candidate: "Candidate | None",
+    precision: Precision,
+    length: float,
+    sweeps: tuple[str, ...],
+    examples: int,
+    seed: int,
+    signal: Path | None,
+    column: str | None,
+    noise_var: float | None,
+    **settings: Any,
+) -> Report:
+    """Show how many digits each formulation keeps on which inputs, and why it loses the rest.
+
+    TARGET, as file.py:name or package.module:name, is put beside our five formulations. Without
+    one, and without --precision, both precisions are run.
+    """
+    from firproof import files
+    from firproof.stability import compare, compare_on
+
+    settings["precision"] = precision if _given("precision") else None
+    count = int(length) if length.is_integer() else length
+    check_whole("--length", count, 2)
+    if signal is None:
+        if _given("column", "noise_var"):
+            raise InputError("--column and --noise-var describe a recording: give --signal too")
+        return compare(
+            candidate, length=int(count), sweeps=sweeps, examples=examples, seed=seed, **settings
+        )
+    if _given("sweeps", "examples"):
+        raise InputError("--signal replaces the sweeps and the hunt: drop --sweep and --examples")
+    y = files.read_signal(signal, column).samples[:, : int(count) if _given("length") else None]
+    return compare_on(y, candidate, noise_var=noise_var, **settings)
+
+
+def _given(*names: str) -> bool:
+    context = click.get_current_context()
+    return any(context.get_parameter_source(name) is not ParameterSource.DEFAULT for name in names)

@@ -33,12 +33,13 @@ class Stream(ABC):
         batch: tuple[int, ...] = (),
     ) -> None:
         check_filter(order, noise_var, ridge)
-        self.order, self.batch, self.dtype = order, batch, np.dtype(dtype)
+        self.order, self.batch = order, batch
+        self.dtype: np.dtype[Any] = np.dtype(dtype)
         self.noise_var, self.ridge = self.dtype.type(noise_var), self.dtype.type(ridge)
         self._start()
 
     def process(self, chunk: ArrayLike) -> Floats:
-        """The estimates for the next samples, `[*batch, n]`. Overflow gives inf or NaN, silently."""
+        """The next samples' estimates, `[*batch, n]`. Overflow gives inf or NaN, silently."""
         with np.errstate(all="ignore"):
             samples = np.asarray(chunk, self.dtype)
             estimates = self._estimate(samples) if samples.size else samples.copy()

@@ -1,0 +1,120 @@
+"""Correct digits at the worst sample, and the digits that the input's conditioning allows."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from firproof import reference
+from firproof.formulations.correct.stream import Floats
+from firproof.harness import yardstick
+from firproof.harness.candidates import CandidateError
+from firproof.stability.cases import SHORT, Case
+from firproof.stability.doubled import Array
+
+Indices = NDArray[np.intp]
+
+MOST_DIGITS = 16
+"""Errors are taken from the exact value rounded to float64, so no more can be seen."""
+
+MARGIN = math.log10(yardstick.MAX_RATIO)
+"""The digits that a stable algorithm may fall short of those allowed."""
+
+_EPSILON, _TINY = float(np.finfo(float).eps), float(np.finfo(float).tiny)
+_YARDSTICK_CHECKPOINTS = 200
+
+
+@dataclass(frozen=True)
+class Trace:
+    """Each sample that was worse than all before it, and its digits.
+
+    It ends at the first sample with no correct digit. `failure` says why there was no answer.
+    """
+
+    indices: Indices
+    digits: Array
+    failure: str = ""
+
+    @property
+    def kept(self) -> float:
+        return float(self.digits[-1])
+
+    @property
+    def worst_index(self) -> int:
+        return int(self.indices[-1])
+
+    def first_below(self, digits: float) -> int | None:
+        below = self.indices[self.digits < digits]
+        return int(below[0]) if len(below) else None
+
+
+class Truth:
+    """The scout's estimates of a case, and the size against which each error is measured.
+
+    That size is the largest sample so far, or the largest of the last `order` estimates. After
+    silence the exact filter can spike to 1e10 times its input. The yardstick's running maximum
+    would let such a spike hide every later error.
+    """
+
+    def __init__(self, case: Case, exact: Iterable[Array]) -> None:
+        self.case, self.exact = case, np.concatenate(list(exact))
+        self.size = np.maximum.accumulate(np.abs(case.y), dtype=float)
+        np.maximum(self.size, _TINY, out=self.size)
+        for lag in range(min(case.order, len(case.y))):
+            later = self.size[lag:]
+            np.maximum(later, np.abs(self.exact[: len(later)]), out=later)
+
+    def trace(self, estimates: Iterable[Floats]) -> Trace:
+        indices, digits = [np.empty(0, np.intp)], [np.empty(0)]
+        start, least = 0, math.inf
+        try:
+            for block in estimates:
+                at = slice(start, start + len(block))
+                errors = yardstick.ratios(block, self.exact[at], self.size[at])
+                so_far = np.minimum.accumulate(np.append(least, _digits(errors).clip(min=0)))
+                (worse,) = np.nonzero(so_far[1:] < so_far[:-1])
+                indices.append(start + worse)
+                digits.append(so_far[worse + 1])
+                start, least = at.stop, so_far[-1]
+                if least == 0:
+                    break
+        except CandidateError as error:
+            return Trace(np.zeros(1, np.intp), np.zeros(1), str(error))
+        return Trace(np.concatenate(indices), np.concatenate(digits))
+
+    def allowed(self, suspects: Iterable[int]) -> Trace:
+        """The digits that the yardstick allows, which can be negative.
+
+        Past the first samples it is measured at checkpoints and on the way to each suspect.
+        """
+        case, length = self.case, len(self.exact)
+        at = np.unique(
+            np.concatenate(
+                [
+                    np.arange(min(length, SHORT)),
+                    yardstick.checkpoints(length, _YARDSTICK_CHECKPOINTS),
+                    *(np.arange(max(index - 2 * case.order, 0), index + 1) for index in suspects),
+                ]
+            )
+        )
+        measured = yardstick.measure(
+            case.y, self.exact[at], case.order, case.noise_var, case.ridge, at
+        )
+        relative = measured.allowance(case.precision) / self.size[at]
+        return Trace(at, np.minimum.accumulate(_digits(relative)))
+
+    def is_confirmed_at(self, indices: list[int]) -> bool:
+        """Whether the reference gives the scout's estimates there, to the last bit of the size."""
+        case = self.case
+        exact = reference.estimate_at(
+            case.y, indices, case.order, case.noise_var, ridge=case.ridge, digits=MOST_DIGITS + 4
+        )
+        errors = yardstick.ratios(self.exact[indices], exact, self.size[indices])
+        return bool(errors.max() <= _EPSILON)
+
+
+def _digits(relative_errors: Array) -> Array:
+    digits: Array = 0 - np.log10(np.maximum(relative_errors, 10.0**-MOST_DIGITS))
+    return digits

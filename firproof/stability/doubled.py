@@ -1,0 +1,71 @@
+"""Arrays with twice the digits of float64, each value the unrounded sum of two floats.
+
+The error-free sum is Knuth's and the error-free product Dekker's. `numpy.longdouble` would not do:
+on Windows and on Apple processors it is float64.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Array = NDArray[np.float64]
+
+# Multiplying by this cuts a float64 into halves whose products are exact.
+_SPLITTER = 2.0**27 + 1
+
+
+@dataclass(frozen=True)
+class Doubled:
+    """`high` is the value rounded to float64, and `low` what the rounding left out."""
+
+    high: Array
+    low: Array
+
+    @classmethod
+    def of(cls, values: ArrayLike) -> "Doubled":
+        high = np.asarray(values, np.float64)
+        return cls(high, np.zeros_like(high))
+
+    def __getitem__(self, index: Any) -> "Doubled":
+        return Doubled(self.high[index], self.low[index])
+
+    def __add__(self, other: "Doubled") -> "Doubled":
+        total = self.high + other.high
+        return _joined(total, _lost_in_sum(self.high, other.high, total) + (self.low + other.low))
+
+    def __sub__(self, other: "Doubled") -> "Doubled":
+        return self + Doubled(-other.high, -other.low)
+
+    def __mul__(self, other: "Doubled") -> "Doubled":
+        product = self.high * other.high
+        (a, b), (c, d) = _halves(self.high), _halves(other.high)
+        lost = a * c - product + a * d + b * c + b * d
+        return _joined(product, lost + (self.high * other.low + self.low * other.high))
+
+    def __truediv__(self, other: "Doubled") -> "Doubled":
+        quotient = self.high / other.high
+        return _joined(quotient, (self - other * Doubled.of(quotient)).high / other.high)
+
+    def running_sums(self, terms: "Doubled") -> "Doubled":
+        """This total before the first term and after each one, along the last axis."""
+        high = np.concatenate([self.high[..., None], terms.high], axis=-1).cumsum(axis=-1)
+        lost = _lost_in_sum(high[..., :-1], terms.high, high[..., 1:]) + terms.low
+        return _joined(high, np.concatenate([self.low[..., None], lost], axis=-1).cumsum(axis=-1))
+
+
+def _lost_in_sum(a: Array, b: Array, total: Array) -> Array:
+    b_kept = total - a
+    return (a - (total - b_kept)) + (b - b_kept)
+
+
+def _joined(large: Array, small: Array) -> Doubled:
+    high = large + small
+    return Doubled(high, small - (high - large))
+
+
+def _halves(value: Array) -> tuple[Array, Array]:
+    spread = _SPLITTER * value
+    upper = spread - (spread - value)
+    return upper, value - upper

@@ -1,0 +1,155 @@
+"""The measurements as tables, heat maps and drift curves. Digits are always rounded down."""
+
+import math
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from firproof.exhibits import Curve, Exhibit, HeatMap, Plot, Table
+from firproof.stability.cases import HUNT, RECORDING
+from firproof.stability.digits import MOST_DIGITS, Trace
+from firproof.stability.measurement import Measurement
+
+ALLOWED = "allowed"
+_CURVE_POINTS = 400
+
+
+def findings(measurements: Sequence[Measurement]) -> list[Exhibit]:
+    swept = [measured for measured in measurements if measured.case.sweep != HUNT]
+    hunted = [measured for measured in measurements if measured.case.sweep == HUNT]
+    tables = [_overview(swept), _worst_breaks(swept)] if swept else []
+    return [
+        *(table for table in [*tables, _hunted(hunted)] if table.rows),
+        *(drift(measured) for measured in swept if measured.case.sweep in ("length", RECORDING)),
+    ]
+
+
+def details(measurements: Sequence[Measurement]) -> list[Exhibit]:
+    rows = [
+        [
+            measured.case.title,
+            name,
+            tenths(trace.kept),
+            tenths(measured.allowed.kept),
+            *_break(measured, name),
+        ]
+        for measured in measurements
+        for name, trace in measured.traces.items()
+        if name in measured.breaks
+    ]
+    breaks = Table(["case", "formulation", "digits", ALLOWED, "breaks at", "seen"], rows, "Breaks")
+    swept = [measured for measured in measurements if measured.case.sweep != HUNT]
+    by_precision = grouped(swept, lambda measured: measured.case.precision)
+    names = _names(swept)
+    cells = [[m.case.title, *(_shown(m, name) for name in names)] for m in swept]
+    digits = Table(["case", *names], cells, "Correct digits at the worst sample")
+    return [
+        *(_heat_map(precision, group) for precision, group in by_precision.items()),
+        *(table for table in (digits, breaks) if table.rows),
+    ]
+
+
+def drift(measured: Measurement) -> Plot:
+    counts = np.unique(np.geomspace(1, len(measured.case.y), _CURVE_POINTS).round())
+
+    def so_far(trace: Trace) -> list[float]:
+        latest = np.searchsorted(trace.indices, counts - 1, side="right") - 1
+        return list(trace.digits[latest].clip(min=0).tolist())
+
+    curves = [Curve(name, counts.tolist(), so_far(t)) for name, t in measured.traces.items()]
+    curves.append(Curve(ALLOWED, counts.tolist(), so_far(measured.allowed), style="dashed"))
+    heading = f"Drift: {measured.case.title}"
+    return Plot(heading, "samples", "digits at the worst sample so far", curves, log_x=True)
+
+
+def tenths(digits: float) -> str:
+    return f"{_rounded_down(digits):.1f}"
+
+
+def _rounded_down(digits: float) -> float:
+    return math.floor(10 * max(digits, 0)) / 10
+
+
+def _overview(swept: Sequence[Measurement]) -> Table:
+    """One row a case, with its precisions side by side."""
+    names = _names(swept)
+    precisions = dict.fromkeys(measured.case.precision for measured in swept)
+
+    def cell(group: Sequence[Measurement], name: str) -> str:
+        figures = [_shown(measured, name) for measured in group]
+        return "/".join(f.partition(".")[0] for f in figures) if len(group) > 1 else figures[0]
+
+    rows = [
+        [label, *(cell(group, name) for name in names)]
+        for label, group in grouped(swept, lambda measured: measured.case.label).items()
+    ]
+    return Table(
+        ["case", *names], rows, f"Correct digits at the worst sample, {'/'.join(precisions)}"
+    )
+
+
+def _worst_breaks(swept: Sequence[Measurement]) -> Table:
+    rows = []
+    for name in _names(swept):
+        for group in grouped(swept, lambda measured: measured.case.precision).values():
+            if broken := [measured for measured in group if name in measured.breaks]:
+                worst = max(broken, key=lambda measured: measured.lost(name))
+                rows.append([name, worst.case.title, *_break(worst, name)])
+    heading = "Where each loses most beyond what is allowed (-v lists every break)"
+    return Table(["formulation", "case", "breaks at", "seen"], rows, heading)
+
+
+def _hunted(hunted: Sequence[Measurement]) -> Table:
+    rows = [
+        [
+            name,
+            measured.case.precision,
+            tenths(trace.kept),
+            tenths(measured.allowed.kept),
+            f"y=[{', '.join(f'{sample:.3g}' for sample in measured.case.y)}], "
+            f"order={measured.case.order}, noise_var={measured.case.noise_var:.3g}",
+        ]
+        for measured in hunted
+        for name, trace in measured.traces.items()
+    ]
+    columns = ["formulation", "precision", "digits", ALLOWED, "input"]
+    return Table(columns, rows, "The worst input that the hunt found for each, shrunk")
+
+
+def _heat_map(precision: str, group: Sequence[Measurement]) -> HeatMap:
+    names = _names(group)
+    return HeatMap(
+        f"Digits in {precision}",
+        "case",
+        "correct digits at the worst sample",
+        [measured.case.label for measured in group],
+        names,
+        [[_kept(measured, name) for measured in group] for name in names],
+        (0, MOST_DIGITS if precision == "float64" else MOST_DIGITS / 2),
+    )
+
+
+def _break(measured: Measurement, name: str) -> list[str]:
+    return [str(measured.breaks[name].index), measured.breaks[name].cause]
+
+
+def _kept(measured: Measurement, name: str) -> float | None:
+    trace = {ALLOWED: measured.allowed, **measured.traces}.get(name)
+    return None if trace is None else _rounded_down(trace.kept)
+
+
+def _shown(measured: Measurement, name: str) -> str:
+    return "-" if (digits := _kept(measured, name)) is None else f"{digits:.1f}"
+
+
+def _names(measurements: Sequence[Measurement]) -> list[str]:
+    return [ALLOWED, *dict.fromkeys(name for m in measurements for name in m.contenders)]
+
+
+def grouped(
+    measurements: Sequence[Measurement], key: Callable[[Measurement], str]
+) -> dict[str, list[Measurement]]:
+    groups: dict[str, list[Measurement]] = {}
+    for measured in measurements:
+        groups.setdefault(key(measured), []).append(measured)
+    return groups

@@ -1,0 +1,168 @@
+"""The two comparisons: on our sweeps and a hunt, or on the caller's recording."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import get_args
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from firproof.fast.samples import as_samples
+from firproof.formulations.correct import FORMULATIONS
+from firproof.harness.candidates import Candidate, Implementation, as_candidate
+from firproof.parameters import (
+    InputError,
+    Precision,
+    check_noise_var,
+    check_positive,
+    check_whole,
+)
+from firproof.results import DEFAULT_SEED, Progress, Report, no_progress
+from firproof.stability import exhibits
+from firproof.stability.cases import HUNT, RECORDING, SHORT, SWEEPS, Case, Sweeps
+from firproof.stability.contenders import CANDIDATE, LATTICE, Contender, Ours, Theirs
+from firproof.stability.digits import MARGIN, MOST_DIGITS
+from firproof.stability.hunt import hunt
+from firproof.stability.measurement import Measurement, measure
+from firproof.stability.verdicts import ungated, verdict
+
+# The direct solve costs order³ a sample, and a run holds about 50 bytes a sample.
+MAX_ORDER, MAX_LENGTH = 256, 10**8
+# Every input must fit in float32, and no intermediate value of the scout may overflow.
+MAX_SAMPLE, MAX_VARIANCE = 1e19, 1e38
+
+
+def compare(
+    candidate: Candidate | Implementation | None = None,
+    *,
+    precision: Precision | None = None,
+    ridge: float = 1.0,
+    min_digits: float | None = None,
+    order: int = 8,
+    length: int = 100_000,
+    sweeps: Sequence[str] = (),
+    examples: int = 200,
+    seed: int = DEFAULT_SEED,
+    progress: Progress = no_progress,
+) -> Report:
+    """Run `sweeps` (by default all, and the hunt) on our formulations and on the candidate.
+
+    `precision` defaults to float64 with a candidate, and to both without. `min_digits` gates the
+    candidate, or else our lattice.
+    """
+    precisions = _checked(candidate, precision, ridge, min_digits, order)
+    check_whole("length", length, 2, MAX_LENGTH)
+    check_whole("examples", examples, 1)
+    check_whole("seed", seed, 0)
+    known = [*SWEEPS, HUNT]
+    if unknown := [sweep for sweep in sweeps if sweep not in known]:
+        raise InputError(f"sweeps must be among {', '.join(known)}, not {unknown[0]!r}")
+
+    grid = Sweeps(order, ridge, length, seed)
+    measurements = []
+    with _contenders(candidate) as contenders:
+        for sweep in SWEEPS:
+            for case in grid.cases(sweep) if not sweeps or sweep in sweeps else ():
+                measurements += [measure(case.rounded(p), contenders, progress) for p in precisions]
+        hunts = [(one, p) for one in contenders for p in precisions if not sweeps or HUNT in sweeps]
+        for done, (contender, its_precision) in enumerate(hunts):
+            progress(f"hunt for {contender.name} in {its_precision}", done, len(hunts))
+            case = hunt(contender, its_precision, ridge, examples=examples, seed=seed)
+            measurements.append(measure(case, [contender]))
+    inputs = f"order {order}, {min(SHORT, length):,} samples a case and {length:,} a long run"
+    return _report(measurements, candidate, min_digits, inputs, seed)
+
+
+def compare_on(
+    y: ArrayLike,
+    candidate: Candidate | Implementation | None = None,
+    *,
+    noise_var: float | None = None,
+    precision: Precision | None = None,
+    ridge: float = 1.0,
+    min_digits: float | None = None,
+    order: int = 8,
+    progress: Progress = no_progress,
+) -> Report:
+    """As `compare`, on the observed signal y: one channel, or `[channels, n]`.
+
+    `noise_var` defaults to a tenth of y's variance.
+    """
+    precisions = _checked(candidate, precision, ridge, min_digits, order)
+    channels = np.atleast_2d(as_samples(y, "y")).astype(float, copy=False)
+    if channels.ndim > 2:
+        raise InputError(f"y must be one channel or [channels, n], not of shape {channels.shape}")
+    check_whole("the number of samples", channels.size, 1, MAX_LENGTH)
+    _check_within("the signal's peak", float(np.abs(channels).max()), 1 / MAX_SAMPLE, MAX_SAMPLE)
+    if noise_var is None:
+        noise_var = float(channels.var(axis=1).mean()) / 10
+    check_noise_var(noise_var)
+    _check_within("noise_var", noise_var, 0, MAX_VARIANCE)
+
+    measurements = []
+    with _contenders(candidate) as contenders:
+        for number, channel in enumerate(channels, 1):
+            label = f"channel {number}" if len(channels) > 1 else RECORDING
+            case = Case(RECORDING, label, channel, order, noise_var, ridge)
+            measurements += [measure(case.rounded(p), contenders, progress) for p in precisions]
+    inputs = f"order {order}, noise_var {noise_var:g}, {channels.shape[1]:,} samples"
+    return _report(measurements, candidate, min_digits, inputs, DEFAULT_SEED)
+
+
+def _checked(
+    candidate: object,
+    precision: Precision | None,
+    ridge: float,
+    min_digits: float | None,
+    order: int,
+) -> list[Precision]:
+    """Refuse bad settings, and return the precisions to run."""
+    check_whole("order", order, 1, MAX_ORDER)
+    check_positive("ridge", ridge)
+    _check_within("ridge", ridge, 1 / MAX_VARIANCE, MAX_VARIANCE)
+    if min_digits is not None:
+        check_positive("min_digits", min_digits)
+        _check_within("min_digits", min_digits, 0, MOST_DIGITS)
+    if precision is None:
+        return ["float64", "float32"] if candidate is None else ["float64"]
+    if precision not in get_args(Precision):
+        raise InputError(f"precision must be 'float32' or 'float64', not {precision!r}")
+    return [precision]
+
+
+def _check_within(name: str, value: float, least: float, most: float) -> None:
+    if not least <= value <= most:
+        raise InputError(f"{name} must be from {least:g} to {most:g}, not {value}")
+
+
+@contextmanager
+def _contenders(candidate: Candidate | Implementation | None) -> Iterator[list[Contender]]:
+    ours: list[Contender] = [Ours(name) for name in FORMULATIONS]
+    if candidate is None:
+        yield ours
+    else:
+        with as_candidate(candidate).open() as runner:
+            yield [*ours, Theirs(runner)]
+
+
+def _report(
+    measurements: Sequence[Measurement],
+    candidate: Candidate | Implementation | None,
+    min_digits: float | None,
+    inputs: str,
+    seed: int,
+) -> Report:
+    gated = CANDIDATE if candidate is not None and min_digits is not None else LATTICE
+    groups = exhibits.grouped(measurements, lambda measured: measured.case.sweep)
+    results = [verdict(f"{gated}/{sweep}", g, gated, min_digits) for sweep, g in groups.items()]
+    bar = f"come within {MARGIN:g} digit of those allowed"
+    if min_digits is not None:
+        bar = f"keep {min_digits:g} digits wherever more are allowed, and elsewhere {bar}"
+    scope = f"{inputs}, ridge {measurements[0].case.ridge:g}. The {gated} has to {bar}."
+    title = "Numerical stability"
+    if candidate is not None:
+        title += f" of {as_candidate(candidate).name}"
+        if gated != CANDIDATE:
+            results.append(ungated(CANDIDATE, measurements, CANDIDATE))
+            scope += " The candidate is measured and not judged: --min-digits sets it a bar."
+    return Report(title, results, seed, scope, exhibits.findings(measurements))
