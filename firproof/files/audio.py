@@ -132,7 +132,7 @@ def _quantised(frames: Block, subtype: str) -> tuple[NDArray[Any], int]:
         return np.clip(frames, -most, most), int(np.count_nonzero(abs(frames) > most))
     bits = _BITS.get(subtype, 16)
     full_scale = 2 ** (bits - 1)
-    levels = np.rint(frames * full_scale)
+    levels = np.rint(np.clip(frames, -2, 2) * full_scale)
     kept = np.clip(levels, -full_scale, full_scale - 1)
     # libsndfile takes the top bits of an integer, so it does no rounding of its own.
     word = np.dtype(np.int32 if bits > 16 else np.int16)

@@ -1,20 +1,18 @@
-"""Work out from a table's first rows how it is separated, and where its numbers start."""
+"""Where, under a given delimiter, a table's numbers start and what stands above them."""
 
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import islice, pairwise
 
 from firproof.files.numerals import is_number
-from firproof.files.rows import SPACES, Row, split_rows
+from firproof.files.rows import SPACES, Row
 from firproof.parameters import InputError
 
-ROWS_EXAMINED = 500
+MAX_COLUMNS = 4096
 
-# In order of precedence: a comma may be a decimal mark, and a space may be anywhere.
-_DELIMITERS = ("\t", ";", "|", ",", SPACES)
 # What stands where a number was meant to be: a damaged one, or a sign that it is missing.
 _NO_NAME = re.compile(r"\W*(?:\d.*)?|#.*|n/?a|n\.a\.|null|none|nil|missing|err(?:or)?", re.I | re.S)
+_WORD_AND_NUMBER = re.compile(r"\S+ [-+]?(?:\d+[.,]\d+|\d{3,})")
 
 
 @dataclass(frozen=True)
@@ -30,13 +28,17 @@ class Layout:
     @property
     def headers(self) -> list[Row]:
         """The rows that could name the columns, nearest first. numpy writes one as a comment."""
-        fitting = [row for row in reversed(self.above) if self.fits(row)]
-        return sorted(fitting, key=lambda row: row.is_comment)
+        rows = [row for row in reversed(self.above) if self.fits(row)]
+        comments = [row for row in rows if row.is_comment and not any(map(is_number, row.cells))]
+        return [row for row in rows if not row.is_comment and self.has_header] + comments
+
+    @property
+    def row_above(self) -> Row | None:
+        return next((row for row in reversed(self.above) if not row.is_comment), None)
 
     @property
     def has_header(self) -> bool:
-        last = [row for row in self.above if not row.is_comment][-1:] or self.above[-1:]
-        return any(map(self.fits, last))
+        return self.row_above is not None and self.fits(self.row_above)
 
     def fits(self, row: Row) -> bool:
         """Whether the row reaches every column of numbers, and has nothing beyond the last."""
@@ -45,112 +47,68 @@ class Layout:
         return len(row.cells) > self.numeric[-1] and not any(row.cells[self.width :])
 
     def cells(self, column: int) -> list[str]:
-        return [row.cells[column] for row in self.body if column < len(row.cells)]
+        return [row.cell(column) for row in self.body]
 
-    def is_mislabelled(self, row: Row) -> bool:
+    def lacks_stamp(self, row: Row) -> bool:
         """Whether the row opens with "Total" or the like, where the others have a time or index."""
-        return _is_labelled(self.body) and not _is_label(row.cells[0])
+        return _are_stamped(self.body) and not _is_stamped(row)
 
 
-def find_layout(text: str, column: str | None) -> Layout:
-    samples = {
-        delimiter: list(
-            islice(
-                (row for row in split_rows(text, delimiter, strict=False) if any(row.cells)),
-                ROWS_EXAMINED,
-            )
-        )
-        for delimiter in _DELIMITERS
-    }
-    votes = {
-        delimiter: sum(
-            _has_number(row) and (len(row.cells) > 1 or delimiter == SPACES) for row in rows
-        )
-        for delimiter, rows in samples.items()
-    }
-    if not any(votes.values()):
-        raise InputError("found no column of plain numbers")
-    delimiter = next(d for d in _DELIMITERS if 2 * votes[d] > max(votes.values()))
-    layout = _arrange(delimiter, samples[delimiter])
-    if delimiter == "," and votes[SPACES] and not layout.has_header:
-        return _settle_commas(layout, _arrange(SPACES, samples[SPACES]), column)
-    return layout
-
-
-def _arrange(delimiter: str, sample: list[Row]) -> Layout:
-    with_numbers = [row for row in sample if _has_number(row)]
+def arrange(delimiter: str, sample: list[Row]) -> Layout:
+    """The layout of a table's first rows, at least one of which holds a number."""
+    content = [row for row in sample if row.is_content]
+    with_numbers = [row for row in content if any(map(is_number, row.cells))]
     # The later half is clear of any preamble, such as "rate, 1000".
     typical = with_numbers[len(with_numbers) // 2 :]
     width = Counter(len(row.cells) for row in typical).most_common(1)[0][0]
+    if width > MAX_COLUMNS:
+        raise InputError(f"{width:,} columns are over the limit: put one sample on each line")
     typical = [row for row in typical if len(row.cells) == width]
     counts = [sum(is_number(row.cells[column]) for row in typical) for column in range(width)]
     numeric = [column for column, count in enumerate(counts) if 2 * count >= max(counts)]
-    labelled = _is_labelled(typical)
-
-    def in_numeric(row: Row) -> list[str]:
-        return [row.cells[column] for column in numeric if column < len(row.cells)]
-
-    def is_sound(row: Row) -> bool:
-        cells = in_numeric(row)
-        complete = len(cells) == len(numeric) and all(map(is_number, cells))
-        return complete and (_is_label(row.cells[0]) or not labelled)
-
-    content = [row for row in sample if row.is_content]
-    first = next((i for i, row in enumerate(content) if is_sound(row)), content.index(typical[0]))
-    # Damaged rows at the top belong to the body: skipping them would shift the signal.
-    while first > 0:
-        row = content[first - 1]
-        has_name = not all(_NO_NAME.fullmatch(cell) or is_number(cell) for cell in in_numeric(row))
-        if not in_numeric(row) and not _NO_NAME.fullmatch(row.cells[0]):
-            break
-        if has_name and not any(map(is_number, in_numeric(row))):
-            break
-        if (
-            first == 1
-            and (labelled and not _NO_NAME.fullmatch(row.cells[0]))
-            and not _is_label(row.cells[0])
-        ):
-            break
-        first -= 1
-    above = [row for row in sample if row.line < content[first].line]
+    first = _first_of_body(content, typical, numeric)
     # Rows may leave out a last column, such as notes, that the header has.
     if delimiter != SPACES and first and all(content[first - 1].cells[width:]):
         width = max(width, len(content[first - 1].cells))
+    above = [row for row in sample if row.line < content[first].line]
     return Layout(delimiter, width, numeric, above, content[first:])
 
 
-def _settle_commas(separated: Layout, decimal: Layout, column: str | None) -> Layout:
-    """Without a header to say so, is 1,5 two numbers or one?"""
-    with_commas = [[cell for cell in row.cells if "," in cell] for row in decimal.body]
-    cells = [cell for row in with_commas for cell in row]
-    if not all(re.fullmatch(r"[-+−]?\d+,\d+(?:[eE][-+]?\d+)?", cell) for cell in cells):
-        return separated
-    is_counter = all(
-        int(a.partition(",")[0].replace("−", "-")) < int(b.partition(",")[0].replace("−", "-"))
-        for a, b in pairwise(cells)
-    )
-    # Nobody writes whole numbers as -0 or 05, or gives a comma to only some of the rows.
-    if (
-        any(len(row) != 1 for row in with_commas)
-        or any(re.search(r"^[-−]0,|,0\d|[eE]", cell) for cell in cells)
-        or (decimal.has_header and (not is_counter or not (column or "1").isdecimal()))
-    ):
-        return decimal
-    if column == str(separated.width):
-        return separated
-    raise InputError(
-        f"line {separated.body[0].line}: {cells[0]!r} could be one number or two: "
-        "put a header above it that names each column"
-    )
+def is_name(cell: str) -> bool:
+    return not (_NO_NAME.fullmatch(cell) or is_number(cell))
 
 
-def _has_number(row: Row) -> bool:
-    return row.is_content and any(map(is_number, row.cells))
+def _first_of_body(rows: list[Row], typical: list[Row], numeric: list[int]) -> int:
+    """Damaged rows at the top belong to the body: to skip them would shift the signal."""
+    stamped = _are_stamped(typical)
+
+    def is_sound(row: Row) -> bool:
+        return all(is_number(row.cell(i)) for i in numeric) and (_is_stamped(row) or not stamped)
+
+    def is_damaged(index: int) -> bool:
+        row = rows[index]
+        cells = [row.cells[i] for i in numeric if i < len(row.cells)]
+        under_header = index > 0 and all(is_name(rows[index - 1].cell(i)) for i in numeric)
+        if row.cells == ["", "0", *map(str, range(1, len(row.cells) - 1))]:
+            return under_header  # This is how pandas heads columns that have no names.
+        if stamped and len(row.cells) > 1 and row.cells[0][:1].isdigit():
+            return True
+        if any(map(is_number, cells)):
+            return under_header or not (stamped and is_name(row.cells[0]))
+        if under_header and any(map(_WORD_AND_NUMBER.fullmatch, cells)):
+            return True
+        return not any(map(is_name, cells + row.cells[:1] if stamped or not cells else cells))
+
+    first = next((i for i, row in enumerate(rows) if is_sound(row)), rows.index(typical[0]))
+    while first > 0 and is_damaged(first - 1):
+        first -= 1
+    return first
 
 
-def _is_label(cell: str) -> bool:
-    return is_number(cell) or any(map(str.isdigit, cell))
+def _is_stamped(row: Row) -> bool:
+    """Whether the row opens with a number, a date or a time."""
+    return is_number(row.cells[0]) or any(map(str.isdigit, row.cells[0]))
 
 
-def _is_labelled(rows: list[Row]) -> bool:
-    return 2 * sum(_is_label(row.cells[0]) for row in rows) > len(rows)
+def _are_stamped(rows: list[Row]) -> bool:
+    return 2 * sum(map(_is_stamped, rows)) > len(rows)

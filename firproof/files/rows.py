@@ -26,11 +26,14 @@ class Row(NamedTuple):
         # A lone "" is how the csv module and pandas write a missing value in a single column.
         return not self.is_comment and (any(self.cells) or self.text.strip() == '""')
 
+    def cell(self, column: int) -> str:
+        return self.cells[column] if column < len(self.cells) else ""
+
     def span(self, column: int) -> tuple[int, int]:
         """Where the cell of that column, which holds no quotation mark, stands in `text`."""
         end = 0
         for cell in self.cells[: column + 1]:
-            for piece in re.split(r'["\t]', cell.replace(" ", "\t")):
+            for piece in re.split(r'["\s]', cell):
                 end = self.text.index(piece, end) + len(piece)
         return end - len(self.cells[column]), end
 

@@ -3,8 +3,10 @@
 import csv
 import json
 import math
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -12,12 +14,14 @@ import numpy as np
 from firproof.files import numerals
 from firproof.files.arrays import Array
 from firproof.files.columns import choose_column
-from firproof.files.layout import Layout, find_layout
+from firproof.files.delimiters import find_layout
+from firproof.files.layout import Layout
 from firproof.files.rows import SPACES, Row, split_rows
 from firproof.files.source import Block, Source
 from firproof.parameters import InputError
 
 MAX_TABLE_BYTES = 2**28
+MAX_TABLE_LINES = 10**7
 
 _DELIMITER_OF_SUFFIX = {".csv": ",", ".tsv": "\t"}
 
@@ -34,8 +38,11 @@ class Table(Array):
 def open_table(path: Path, column: str | None, *, finite: bool) -> Table:
     with path.open("rb") as file:
         data = file.read(MAX_TABLE_BYTES + 1)
-    if len(data) > MAX_TABLE_BYTES:
-        raise InputError(f"{path} is over {MAX_TABLE_BYTES >> 20} MiB, the limit for text: use NPY")
+    if len(data) > MAX_TABLE_BYTES or max(map(data.count, b"\r\n")) > MAX_TABLE_LINES:
+        raise InputError(
+            f"{path} is past the limit for text, {MAX_TABLE_BYTES >> 20} MiB or "
+            f"{MAX_TABLE_LINES:,} lines: use NPY"
+        )
     # This goes by the byte-order mark. Bytes of a legacy encoding pass through unchanged.
     encoding = json.detect_encoding(data)
     try:
@@ -44,8 +51,9 @@ def open_table(path: Path, column: str | None, *, finite: bool) -> Table:
             raise InputError("this is not text, and its name does not end in .wav, .flac or .npy")
         layout = find_layout(text, column)
         index = choose_column(layout, column)
-        decimal = _decimal_mark(text, layout, index)
-        samples = np.fromiter(_samples(text, layout, index, decimal, finite), np.float64)
+        cells = _column(text, layout, index)
+        decimal = _decimal_mark(cells, layout)
+        samples = np.fromiter(_numbers(cells, decimal, finite), np.float64)
     except (InputError, UnicodeDecodeError) as error:
         raise InputError(f"{path}: {error}") from error
     return Table(path, 1, len(samples), None, samples, text, encoding, layout, index, decimal)
@@ -55,63 +63,55 @@ def _is_sample(row: Row, layout: Layout) -> bool:
     return row.line >= layout.body[0].line and row.is_content
 
 
-def _body(text: str, layout: Layout) -> Iterator[Row]:
-    return (row for row in split_rows(text, layout.delimiter) if _is_sample(row, layout))
+def _column(text: str, layout: Layout, column: int) -> dict[int, str]:
+    """The cell on each line of samples."""
+    cells = {}
+    for row in split_rows(text, layout.delimiter):
+        if _is_sample(row, layout):
+            last = row
+            cell = cells[row.line] = row.cell(column)
+            if not numerals.is_number(cell):
+                fault = f"{cell[:40]!r} is not a number" if cell else "there is a gap"
+                raise InputError(f"line {row.line}, column {column + 1}: {fault}")
+            if not layout.fits(row):
+                raise InputError(f"line {row.line} has {len(row.cells)} cells, not {layout.width}")
+    for row in (layout.body[0], last):
+        if layout.lacks_stamp(row):
+            raise InputError(
+                f"line {row.line} starts with {row.cells[0][:40]!r}, unlike the other rows: "
+                "if it holds no sample, remove it or put # before it"
+            )
+    return cells
 
 
-def _decimal_mark(text: str, layout: Layout, column: int) -> str:
-    """The column decides if it can, then the other columns, then the delimiter."""
-    own = layout.cells(column)
-    if mark := numerals.proven_mark(own) or numerals.proven_mark(
-        cell for index in layout.numeric for cell in layout.cells(index)
-    ):
+def _decimal_mark(cells: dict[int, str], layout: Layout) -> str:
+    """The column decides if it can, then the other columns, then custom."""
+    others = (cell for index in layout.numeric for cell in layout.cells(index))
+    if mark := numerals.proven_mark(chain(cells.values(), others)):
         return mark
-    if any("." in cell for cell in own):
-        return "."
-    if layout.delimiter == ";":
+    # What is left are whole numbers, and those like 1.234 and 1,234 that could be either.
+    marked = {line: cell for line, cell in cells.items() if "." in cell or "," in cell}
+    if layout.delimiter == ";" and not any("." in cell for cell in marked.values()):
         return ","
-    doubtful = None
-    for row in _body(text, layout) if "," in text else ():
-        cells = row.cells[column : column + 1]
-        if mark := numerals.proven_mark(cells):
-            return mark
-        if doubtful is None and any("," in cell and numerals.is_number(cell) for cell in cells):
-            doubtful = row
-    if doubtful:
-        raise InputError(
-            f"line {doubtful.line}: the comma in {doubtful.cells[column]!r} could mark decimals "
-            "or thousands: save the numbers with a decimal point and no grouping"
-        )
+    # Beside 987, 1.234 may well be the larger.
+    has_whole = any(re.fullmatch(r"\W?\d{2,3}", cell) for cell in cells.values())
+    for line, cell in marked.items():
+        if "," in cell or has_whole:
+            raise InputError(
+                f"line {line}: the mark in {cell!r} could stand for decimals or for thousands: "
+                "save the numbers with a fixed count of decimals, a point and no grouping"
+            )
     return "."
 
 
-def _samples(text: str, layout: Layout, column: int, decimal: str, finite: bool) -> Iterator[float]:
-    for row in _body(text, layout):
-        cell = row.cells[column] if column < len(row.cells) else ""
+def _numbers(cells: dict[int, str], decimal: str, finite: bool) -> Iterator[float]:
+    for line, cell in cells.items():
         value = numerals.parse(cell, decimal)
-        if value is None or (finite and not math.isfinite(value)):
-            raise InputError(f"line {row.line}: {_fault(cell, value, column)}")
-        if not layout.fits(row):
-            raise InputError(
-                f"line {row.line} has {len(row.cells)} cells, where the others have {layout.width}"
-            )
+        if value is None:
+            raise InputError(f"line {line}: {cell[:40]!r} has another decimal mark than the rest")
+        if finite and not math.isfinite(value):
+            raise InputError(f"line {line}: {cell[:40]!r} is not a finite number")
         yield value
-    for end in (layout.body[0], row):
-        if layout.is_mislabelled(end):
-            raise InputError(
-                f"line {end.line} starts with {end.cells[0][:40]!r}, unlike the other rows: "
-                "if it is a total or a note, remove it or put # before it"
-            )
-
-
-def _fault(cell: str, value: float | None, column: int) -> str:
-    if not cell:
-        return f"there is a gap in column {column + 1}"
-    if value is not None:
-        return f"{cell[:40]!r} is not a finite number"
-    if numerals.is_number(cell):
-        return f"{cell[:40]!r} has another decimal mark than the numbers around it"
-    return f"{cell[:40]!r} in column {column + 1} is not a number"
 
 
 def write_table(source: Source, path: Path, blocks: Iterable[Block]) -> None:

@@ -1,0 +1,144 @@
+import struct
+import sys
+import tracemalloc
+
+import numpy as np
+import pytest
+import soundfile
+
+from firproof.files import open_signal, read_signal, write_like
+from firproof.parameters import InputError
+
+FORMATS = [
+    *((".wav", "WAV", f"PCM_{bits}") for bits in ("U8", 16, 24, 32)),
+    *((".wav", "WAV", subtype) for subtype in ("FLOAT", "DOUBLE", "ULAW", "ALAW")),
+    (".WAV", "WAVEX", "PCM_24"),
+    (".wav", "RF64", "PCM_16"),
+    *((".flac", "FLAC", f"PCM_{bits}") for bits in ("S8", 16, 24)),
+]
+each_format = pytest.mark.parametrize(("suffix", "container", "subtype"), FORMATS)
+
+
+def recorded(path, subtype="PCM_16", container=None, length=9000):
+    frames = np.random.default_rng(0).uniform(-1, 1, (length, 2))
+    soundfile.write(path, frames, 22050, subtype, format=container)
+    return path
+
+
+@each_format
+def test_unchanged_audio_comes_back_as_it_was(tmp_path, suffix, container, subtype):
+    path, out = recorded(tmp_path / f"in{suffix}", subtype, container), tmp_path / f"out{suffix}"
+    source = open_signal(path)
+    assert write_like(source, out, source.blocks()) == 0
+    info = soundfile.info(out)
+    assert (info.samplerate, info.format, info.subtype) == (22050, container, subtype)
+    np.testing.assert_array_equal(read_signal(out).samples, soundfile.read(path)[0].T)
+
+
+@each_format
+def test_truncated_audio_is_refused_at_once(tmp_path, suffix, container, subtype):
+    path = recorded(tmp_path / f"in{suffix}", subtype, container)
+    whole = path.read_bytes()
+    for size in (3, 30, 44, 120, len(whole) // 2, len(whole) - 4):
+        path.write_bytes(whole[:size])
+        with pytest.raises(InputError, match=r"truncated|no samples"):
+            open_signal(path)
+
+
+def test_a_cut_is_seen_behind_long_metadata(tmp_path):
+    path = recorded(tmp_path / "in.wav")
+    plain = path.read_bytes()
+    body = plain[8:36] + b"JUNK\x04\0\0\0abcd" * 400 + plain[36:]
+    whole = b"RIFF" + struct.pack("<I", len(body)) + body
+    path.write_bytes(whole)
+    assert open_signal(path).length == 9000
+    path.write_bytes(whole[:-400])
+    with pytest.raises(InputError, match="truncated"):
+        open_signal(path)
+
+
+def test_damage_inside_a_flac_file_is_refused(tmp_path):
+    path = recorded(tmp_path / "in.flac", length=40_000)
+    whole = path.read_bytes()
+    path.write_bytes(whole[:50_000] + bytes(20) + whole[50_020:])
+    with pytest.raises(InputError, match=r"truncated|damaged"):
+        read_signal(path)
+
+
+@pytest.mark.parametrize("size", [0xFFFFFFFF, 0x7FFFF000, 0x80000000])
+def test_a_wav_file_that_came_through_a_pipe_is_whole(tmp_path, size):
+    path = recorded(tmp_path / "in.wav")
+    data = bytearray(path.read_bytes())
+    data[4:8] = data[40:44] = struct.pack("<I", size)
+    path.write_bytes(data)
+    assert read_signal(path).samples.shape == (2, 9000)
+
+
+@pytest.mark.parametrize(("subtype", "bits"), [("PCM_U8", 8), ("PCM_16", 16), ("PCM_32", 32)])
+def test_samples_are_rounded_and_clipped_with_a_count(tmp_path, subtype, bits):
+    source = open_signal(recorded(tmp_path / "in.wav", subtype, length=3))
+    step = 2.0 ** (1 - bits)
+    new = np.array([[1, -1, 1e308], [-1.5, 0.6 * step, -0.4 * step]])
+    assert write_like(source, tmp_path / "out.wav", [new]) == 3
+    expected = [[1 - step, -1, 1 - step], [-1, step, 0]]
+    assert read_signal(tmp_path / "out.wav").samples.tolist() == expected
+
+
+def test_floating_point_audio_may_pass_full_scale(tmp_path):
+    source = open_signal(recorded(tmp_path / "in.wav", "FLOAT", length=1))
+    assert write_like(source, tmp_path / "out.wav", [np.array([[3.0], [-2.0]])]) == 0
+    assert read_signal(tmp_path / "out.wav").samples.tolist() == [[3], [-2]]
+
+
+def test_wav_becomes_flac_only_if_the_samples_fit(tmp_path):
+    source = open_signal(recorded(tmp_path / "in.wav", "PCM_U8"))
+    write_like(source, tmp_path / "out.flac", source.blocks())
+    assert (read_signal(tmp_path / "out.flac").samples == read_signal(source.path).samples).all()
+    source = open_signal(recorded(tmp_path / "in.wav", "FLOAT"))
+    with pytest.raises(InputError, match="FLAC cannot hold the FLOAT"):
+        write_like(source, tmp_path / "out.flac", source.blocks())
+
+
+@pytest.mark.parametrize("suffix", [".wav", ".flac"])
+def test_one_channel_is_replaced_and_the_other_kept(tmp_path, suffix):
+    path = recorded(tmp_path / f"in{suffix}", length=70_000)
+    left, right = read_signal(path).samples
+    source = open_signal(path, 2)
+    np.testing.assert_array_equal(np.hstack([*source.blocks(5, 66_000)]), [right[5:66_000]])
+    write_like(source, tmp_path / "out.wav", [left[None, :9], left[None, 9:]])
+    np.testing.assert_array_equal(read_signal(tmp_path / "out.wav").samples, [left, left])
+    with pytest.raises(InputError, match="from 1 to 2"):
+        open_signal(path, "left")
+
+
+def test_memory_does_not_grow_with_the_recording(tmp_path):
+    def peak(length):
+        source = open_signal(recorded(tmp_path / "in.wav", length=length))
+        tracemalloc.start()
+        write_like(source, tmp_path / "out.wav", source.blocks())
+        _, most = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+        return most
+
+    assert peak(1_000_000) < 1.2 * peak(200_000)
+
+
+def test_audio_without_usable_samples_is_refused(tmp_path):
+    path = tmp_path / "in.wav"
+    soundfile.write(path, [[0, 0], [0, np.nan]], 8000, "FLOAT")
+    with pytest.raises(InputError, match="index 1 of channel 2 is nan"):
+        read_signal(path)
+    with pytest.raises(InputError, match="no samples"):
+        read_signal(recorded(path, length=0))
+    with pytest.raises(InputError, match="is AIFF audio"):
+        read_signal(recorded(path, container="AIFF"))
+    path.write_text("1\n2\n" * 20)
+    with pytest.raises(InputError, match="not audio"):
+        read_signal(path)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+def test_a_name_need_not_be_utf_8(tmp_path):
+    source = open_signal(recorded(tmp_path / "in.wav").rename(tmp_path / "caf\udce9.wav"))
+    write_like(source, tmp_path / "th\udce9.wav", source.blocks())
+    assert (tmp_path / "th\udce9.wav").read_bytes() == source.path.read_bytes()

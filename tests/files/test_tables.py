@@ -1,0 +1,218 @@
+import csv
+import io
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from firproof.files import open_signal, read_column, read_signal, tables, write_like
+from firproof.parameters import InputError
+
+SAMPLES = [12.5, -0.25, 3.0]
+CLEAN = "t,y\n0,12.5\n1,-0.25\n2,3\n"
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(content, name="in.csv"):
+        path = tmp_path / name
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return save
+
+
+AS_PEOPLE_SAVE = {
+    "clean": (CLEAN, "y"),
+    "by number": (CLEAN, 2),
+    "other letter case": (CLEAN, " Y"),
+    "exact case wins": ("Y,y\n0,12.5\n1,-0.25\n2,3\n", "y"),
+    "no header": (CLEAN[4:], 2),
+    "no last newline": (CLEAN.strip(), "y"),
+    "CRLF": (CLEAN.replace("\n", "\r\n"), "y"),
+    "CR": (CLEAN.replace("\n", "\r"), "y"),
+    "byte-order mark": ("y\n12.5\n-0.25\n3".encode("utf-8-sig"), "y"),
+    "byte-order mark on a number": ("12.5\n-0.25\n3".encode("utf-8-sig"), None),
+    "UTF-16": (CLEAN.encode("utf-16"), "y"),
+    "Windows-1252": (("µV at 20 °C\n" + CLEAN).encode("cp1252"), "y"),
+    "tabs": (CLEAN.replace(",", "\t"), "y"),
+    "bars": (CLEAN.replace(",", " | "), "y"),
+    "comma and space": (CLEAN.replace(",", ", "), "y"),
+    "aligned": ("  t      y\n  0   12.5 \n  1  -0.25\n  2 \t   3\n", "y"),
+    "semicolons and decimal commas": ("t;y\n0;12,5\n1;-0,25\n2;3\n", "y"),
+    "the same without a header": ("0,0;12,5\n0,1;-0,25\n0,2;3\n", 2),
+    "quoted decimal commas": ('t,y\n0,"12,5"\n1,"-0,25"\n2,3\n', "y"),
+    "spaces and decimal commas": ("0,0 12,5\n0,1 -0,25\n0,2 3\n", 2),
+    "one column of decimal commas": ("12,5\n-0,25\n3\n", None),
+    "the same with a header": ("Spannung (V)\n12,50\n-0,25\n3,00\n", None),
+    "name with spaces": ("Voltage (mV)\n12.5\n-0.25\n3\n", "voltage (mv)"),
+    "titles": ("Run 7, 2024\nby the river\n\n" + CLEAN, "y"),
+    "padded title": ("Run 7,\n,\n" + CLEAN + ",\n", "y"),
+    "title and no header": ("Run 7\n" + CLEAN[4:], 2),
+    "settings above": ("rate,1000\ngain,2\n" + CLEAN, "y"),
+    "Excel's hint": ("sep=;\n" + CLEAN.replace(",", ";"), "y"),
+    "units": (CLEAN.replace("y\n", "y\ns,V\n"), "y"),
+    "comments": ('# a 5" pipe\nt,y\n0,12.5\n% "x\n1,-0.25\n// 9,9\n2,3\n', "y"),
+    "many comments": ("# note\n" * 900 + CLEAN, "y"),
+    "numpy's header": ("# t y\n0 1.25e+01\n1 -2.5e-01\n2 3.0e+00\n", "y"),
+    "a row commented out": ("#2,9\n" + CLEAN[4:], 2),
+    "pandas's header": (",0\n0,12.5\n1,-0.25\n2,3\n", "0"),
+    "numbered channels": ("time,7\n0,12.5\n1,-0.25\n2,3\n", "7"),
+    "empty rows": (CLEAN.replace("\n", "\n\n \n"), "y"),
+    "trailing delimiters": (CLEAN.replace("\n", ",\n"), "y"),
+    "dates": ("day,y\n2024-01-01 10:00,12.5\n2024-01-02 10:00,-0.25\n2024-01-03 10:00,3\n", None),
+    "notes": ('y,note\n12.5,"a, ""b""\n# c"\n-0.25,\n3\n', None),
+    "other spellings": ("+12.5\n−.25\n0.3D+1\n", None),
+    "a gap in another column": ("y,z\n12.5,\n-0.25,n/a\n3,1\n", "y"),
+}
+
+
+@pytest.mark.parametrize(("content", "column"), AS_PEOPLE_SAVE.values(), ids=AS_PEOPLE_SAVE)
+def test_a_table_as_people_save_it_is_read_and_written_back(saved, tmp_path, content, column):
+    path, out = saved(content), tmp_path / "out.csv"
+    signal = read_signal(path, column)
+    assert (signal.samples.tolist(), signal.rate) == ([SAMPLES], None)
+    new = signal.samples / 7
+    write_like(open_signal(path, column), out, [new[:, :1], new[:, 1:]])
+    assert read_signal(out, column).samples.tolist() == new.tolist()
+
+
+@pytest.mark.parametrize(
+    ("content", "column", "expected"),
+    [
+        ('y\n"1,234.5"\n"2,000"\n', None, [1234.5, 2000]),
+        ("t;y\n0;1.234,5\n1;2.000\n", "y", [1234.5, 2000]),
+        ("t;y\n0,5;1.234\n1,5;2.000\n", "y", [1234, 2000]),
+        ("t;y\n0;1,234\n1;2,000\n", "y", [1.234, 2]),
+        ("1.234\n2.000\n", None, [1.234, 2]),
+        ("y\n7,5\n2,7\n", None, [7.5, 2.7]),
+        ("y\n1,5\n2,7\n", "y", [1.5, 2.7]),
+        ("1,5\n2,7\n", 2, [5, 7]),
+        ("t,y\n1,5\n2,07\n", "t", [1, 2]),
+        ("y\n" + "1\n" * 600 + "1,5\n", None, [1] * 600 + [1.5]),
+        ("7", None, [7]),
+    ],
+)
+def test_commas_and_points_are_read_by_the_evidence(saved, content, column, expected):
+    assert read_signal(saved(content), column).samples.tolist() == [expected]
+
+
+REFUSED = {
+    "empty": ("", None, "is empty"),
+    "blank": ("\n \n", None, "no column of plain numbers"),
+    "header only": ("t,y\n", None, "no column of plain numbers"),
+    "binary": (b"PK\x03\x04\0\0\x08\0", None, "not text"),
+    "cut UTF-16": (CLEAN.encode("utf-16")[:-1], "y", "truncated"),
+    "two columns": (CLEAN, None, r"--column from 1 \('t'\), 2 \('y'\)"),
+    "two without names": (CLEAN[4:], None, r"1 \(starts '0'\), 2 \(starts '12.5'\)"),
+    "time beside units": ("t,y\n0,1.5 V\n1,2.5 V\n", None, "more than one column"),
+    "time beside nothing": ("t,y\n0,\n1,NA\n", None, "more than one column"),
+    "unknown name": (CLEAN, "z", r"no column 'z'.*2 \('y'\)"),
+    "number too large": (CLEAN, 3, "no column '3'"),
+    "number zero": (CLEAN, 0, "no column '0'"),
+    "name twice": ("y,y\n1.5,2\n", "y", "more than one column 'y'"),
+    "gap": ("t,y\n0,1\n\n1,\n2,3\n", "y", "line 4, column 2: there is a gap"),
+    "gap in the first row": ("t,y\n0,\n1,2\n2,3\n", "y", "line 2.*gap"),
+    "gap after a date": ("day,y\n2024-01-01,\n2024-01-02,2\n", None, "line 2.*gap"),
+    "pandas's gap": ('y\n""\n1\n2\n', None, "line 2.*gap"),
+    "word": ("1\n2\noops\n4\n", None, "line 3.*'oops'"),
+    "word in the first row": ("t,y\n0,oops\n1,2\n2,3\n", "y", "line 2.*'oops'"),
+    "word after a date": ("day,y\n2024-01-01,oops\n2024-01-02,2\n", None, "line 2.*'oops'"),
+    "word for the first time": ("t,y\noops,1\n1,2\n2,3\n", "y", "line 2.*'oops'"),
+    "word in one column": ("y\nabout 1.5\n2\n3\n", None, "line 2.*'about 1.5'"),
+    "word after a long cell": ('y,z\n1,"a\nb"\nx,c\n2,d\n', "y", "line 4"),
+    "word far down": ("1\n" * 700 + "x\n", None, "line 701"),
+    "missing at the top": ("y\nN/A\n2\n3\n", None, "line 2.*'N/A'"),
+    "damaged at the top": ("1.2.3\n2\n3\n", None, "line 1.*'1.2.3'"),
+    "spreadsheet error": ("1\n#DIV/0!\n3\n", None, "line 2"),
+    "NaN": ("1\nnan\n3\n", None, "line 2: 'nan' is not a finite"),
+    "overflow": ("1\n1e999\n", None, "line 2: '1e999' is not a finite"),
+    "complex": ("1\n2+3j\n4\n", None, "line 2"),
+    "Python's underscores": ("1\n1_0\n4\n", None, "line 2"),
+    "total": (CLEAN + "Total,15.25\n", "y", "line 5 starts with 'Total'"),
+    "cut in the last row": ("t,y,z\n0,1.5,7\n1,2.5,8\n2,3.", "y", "line 4 has 2 cells, not 3"),
+    "a cell too many": (CLEAN + "3,4,5\n", "y", "line 5 has 3 cells"),
+    "gap between spaces": ("0 1 2\n1 2\n2 3 4\n3 4 5\n", 2, "line 2 has 2 cells"),
+    "open quotation": ('y,z\n1,a\n2,"b\n3,c\n', "y", "line 3 has a stray quotation"),
+    "mixed marks": ("t;y\n0;1,5\n1;2.5\n", "y", "line 3.*another decimal mark"),
+    "comma or two columns": ("1,5\n2,7\n", 1, "'1,5' could be one number or two"),
+    "title above an index": ("Counts\n1,5\n2,7\n", None, "one number or two"),
+    "date and comma": ("2024-01-01 7,5\n2024-01-02 2,7\n", 2, "one number or two"),
+    "unquoted decimal commas": ("t,y\n0,1,5\n1,2,5\n", 2, "3 cells, but the header has 2"),
+    "two delimiters": ("y,tags\n1.5,a;5\n2.5,b;6\n", None, "separated by ';'"),
+    "comma for thousands": ("t\ty\n0\t1,234\n", "y", "decimals or for thousands"),
+    "point for thousands": ("y\n1.234\n987\n", None, "decimals or for thousands"),
+    "one row": ("1.5,2.5,3.5\n", None, "one sample on each line"),
+    "one long row": ("1.5," * 5000, None, "one sample on each line"),
+}
+
+
+@pytest.mark.parametrize(("content", "column", "message"), REFUSED.values(), ids=REFUSED)
+def test_a_doubtful_table_is_refused_in_one_line(saved, content, column, message):
+    with pytest.raises(InputError, match=f"in.csv.*{message}") as refusal:
+        read_signal(saved(content), column)
+    assert "\n" not in str(refusal.value)
+
+
+@pytest.mark.parametrize("limit", ["MAX_TABLE_BYTES", "MAX_TABLE_LINES"])
+def test_text_past_a_limit_is_refused(saved, monkeypatch, limit):
+    monkeypatch.setattr(tables, limit, 3)
+    with pytest.raises(InputError, match="past the limit"):
+        read_signal(saved(CLEAN), "y")
+
+
+def test_a_filters_output_may_hold_nan_and_infinity(saved):
+    column = read_column(saved("-nan(ind)\nNaN\n1.5\n-Inf\ninfinity\n"))
+    np.testing.assert_array_equal(column, [np.nan, np.nan, 1.5, -np.inf, np.inf])
+
+
+def test_everything_but_the_samples_is_written_back_byte_for_byte(saved, tmp_path):
+    form = 'Lauf 7 µV\r\n\r\n"id";n;y;z\r\n"007";"1;""1"""; {} ;=A1\r\n# 1\r\n008;2;"{}";x\r\n;;;'
+    source = open_signal(saved(form.format("1", "2,5").encode("cp1252")), "y")
+    write_like(source, tmp_path / "out.csv", [np.array([[0.5, -1e-7]])])
+    assert (tmp_path / "out.csv").read_bytes() == form.format("0,5", "-1e-07").encode("cp1252")
+
+
+def test_another_suffix_changes_the_delimiter(saved, tmp_path):
+    source = open_signal(saved('site,y\n"a,b",1.5\nc,2\n'))
+    write_like(source, tmp_path / "out.tsv", source.blocks())
+    assert (tmp_path / "out.tsv").read_text() == "site\ty\na,b\t1.5\nc\t2.0\n"
+
+
+@settings(max_examples=60, derandomize=True, deadline=None, database=None)
+@given(
+    st.lists(
+        st.tuples(
+            st.text('ab1 ,."\n', max_size=5), st.floats(allow_nan=False, allow_infinity=False)
+        ),
+        min_size=1,
+        max_size=6,
+    ),
+    st.sampled_from(",;\t"),
+    st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+)
+def test_what_the_csv_module_writes_is_read_exactly(tmp_path_factory, rows, delimiter, quoting):
+    path, out = (tmp_path_factory.getbasetemp() / name for name in ("any.csv", "any-out.csv"))
+    text = io.StringIO()
+    table = [["t", "note", "y"], *([str(t), *row] for t, row in enumerate(rows))]
+    csv.writer(text, delimiter=delimiter, quoting=quoting).writerows(table)
+    path.write_text(text.getvalue(), newline="")
+    assert read_signal(path, "y").samples.tolist() == [[y for _, y in rows]]
+    write_like(open_signal(path, "y"), out, [np.full((1, len(rows)), 1e30)])
+    with out.open(newline="") as file:
+        assert list(csv.reader(file, delimiter=delimiter))[1:] == [
+            [t, note, "1e+30"] for t, note, _ in table[1:]
+        ]
+
+
+@settings(max_examples=150, derandomize=True, deadline=None, database=None)
+@given(st.text('01,;.\t "#-ey\n\n', max_size=24), st.sampled_from([None, 1, 2, "y"]))
+def test_any_text_is_read_or_refused(tmp_path_factory, text, column):
+    path = tmp_path_factory.getbasetemp() / "noise.csv"
+    path.write_text(text)
+    try:
+        samples = read_signal(path, column).samples
+    except InputError:
+        return
+    assert 1 <= samples.size <= text.count("\n") + 1
