@@ -1,45 +1,117 @@
 """The paper's filter for whole arrays and for streams."""
 
+import math
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from firproof.fast.lattice import Lattice
-from firproof.fast.samples import as_samples
-from firproof.parameters import check_filter
+from firproof.fast.samples import MAX_MAGNITUDE, as_reals, as_samples
+from firproof.parameters import InputError, check_filter, check_whole
 
-
-class Filter:
-    def __init__(self, order: int, noise_var: float, ridge: float = 1.0, *, axis: int = -1) -> None:
-        check_filter(order, noise_var, ridge)
-        self.order, self.noise_var, self.ridge, self.axis = (
-            int(order),
-            float(noise_var),
-            float(ridge),
-            axis,
-        )
-        self._lattice: Any = None
-        self._shape: tuple[int, ...] = ()
-
-    def process(self, chunk: ArrayLike) -> NDArray[np.float64]:
-        y = np.moveaxis(as_samples(chunk), self.axis, -1)
-        if self._lattice is None:
-            self._shape = y.shape[:-1]
-            self._lattice = Lattice(self.order, self.ridge, int(np.prod(self._shape)))
-        out = self._lattice.estimate(
-            y.reshape(int(np.prod(self._shape)), y.shape[-1]), self.noise_var
-        )
-        return np.moveaxis(out.reshape(y.shape), -1, self.axis)
-
-    @property
-    def weights(self) -> NDArray[np.float64]:
-        if self._lattice is None:
-            return np.zeros(self.order)
-        return np.reshape(self._lattice.weights(self.noise_var), (*self._shape, self.order))
+# `estimate` takes independent signals in groups of about this many stages, to bound its memory.
+_STAGES_AT_ONCE = 2**13
 
 
 def estimate(
     y: ArrayLike, order: int, noise_var: float, *, ridge: float = 1.0, axis: int = -1
 ) -> NDArray[np.float64]:
-    return Filter(order, noise_var, ridge, axis=axis).process(y)
+    """The paper's estimate of every sample of `y` along `axis`, from `order` taps.
+
+    >>> estimate([1, 2, -1, 3], 2, 0.5).round(4).tolist()
+    [0.0, 0.5, 0.5, 1.9286]
+    """
+    limit = _sample_limit(order, noise_var, ridge)
+    given = as_reals(y, "y")
+    _check_axis(axis, given, "y")
+    samples = np.atleast_2d(given.swapaxes(axis, -1))
+    out = np.empty(samples.shape)
+    group = max(_STAGES_AT_ONCE // max(int(order) * math.prod(samples.shape[1:-1]), 1), 1)
+    for first in range(0, len(samples) if samples.size else 0, group):
+        target = out[first : first + group].reshape(-1, out.shape[-1])
+        lattice = Lattice(int(order), ridge, len(target))
+        if not lattice.estimate_into(
+            target, samples[first : first + group], float(noise_var), limit
+        ):
+            raise _out_of_range(given, "y", limit)
+    return out[0] if given.ndim == 1 else out.swapaxes(axis, -1)
+
+
+class Filter:
+    """The paper's filter as a stream: any chunking gives the same bits as `estimate`.
+
+    Time runs along `axis`. Other axes are independent channels, fixed by the first samples. A
+    chunk that is refused leaves the filter as it was.
+    """
+
+    def __init__(self, order: int, noise_var: float, ridge: float = 1.0, *, axis: int = -1) -> None:
+        self._limit = _sample_limit(order, noise_var, ridge)
+        check_whole("axis", axis, -64, 63)
+        self._noise_var, self._axis = float(noise_var), int(axis)
+        self._channels: tuple[int, ...] = ()
+        # Never changed in place, so that a copy of the filter is independent of it.
+        self._lattice = Lattice(int(order), ridge)
+
+    def process(self, chunk: ArrayLike) -> NDArray[np.float64]:
+        """The estimates of the next samples, in the chunk's shape."""
+        given = samples = as_reals(chunk, "chunk")
+        moved = self._axis != -1 or not given.ndim
+        if moved:
+            _check_axis(self._axis, given, "chunk")
+            samples = np.moveaxis(given, self._axis, -1)
+        if not samples.size:
+            return np.empty(given.shape)
+        shape = samples.shape
+        lattice = self._lattice.copy() if shape[:-1] == self._channels else self._first(shape[:-1])
+        out = np.empty((len(lattice.state), shape[-1]))
+        if not lattice.estimate_into(out, samples, self._noise_var, self._limit):
+            raise _out_of_range(given, "chunk", self._limit)
+        self._lattice, self._channels = lattice, shape[:-1]
+        return np.moveaxis(out.reshape(shape), -1, self._axis) if moved else out.reshape(shape)
+
+    @property
+    def weights(self) -> NDArray[np.float64]:
+        """w_t after the samples so far, newest tap first, on an axis after those of the channels."""
+        with np.errstate(all="ignore"):
+            weights = self._lattice.weights(self._noise_var)
+        if not np.isfinite(weights).all():
+            raise InputError("the weights overflow: noise_var is too large for this ridge")
+        return weights.reshape(*self._channels, -1)
+
+    def _first(self, channels: tuple[int, ...]) -> Lattice:
+        if self._lattice.count:
+            raise InputError(
+                f"chunk has channels of shape {channels}, but this stream's are {self._channels}; "
+                f"time runs along axis {self._axis}"
+            )
+        return Lattice(self._lattice.order, self._lattice.ridge, math.prod(channels))
+
+
+def _sample_limit(order: int, noise_var: float, ridge: float) -> float:
+    """Check the parameters. Both a sample's square and its ratio to the ridge must be summable."""
+    check_filter(order, noise_var, ridge)
+    most = MAX_MAGNITUDE**2
+    if _plain(noise_var) > most:
+        raise InputError(f"noise_var is above {most:.0e}, where the filter's sums would overflow")
+    if not 1 / most <= _plain(ridge) <= most:
+        raise InputError(f"ridge must be from {1 / most:.0e} to {most:.0e}, or sums would overflow")
+    return MAX_MAGNITUDE * min(math.sqrt(ridge), 1.0)
+
+
+def _plain(number: Any) -> Any:
+    """A numpy scalar would round the other side of a comparison to its own width."""
+    return number.item() if isinstance(number, np.generic) else number
+
+
+def _check_axis(axis: int, array: NDArray[Any], name: str) -> None:
+    if not array.ndim:
+        raise InputError(f"{name} must be a sequence of samples; put a single one in a list")
+    check_whole("axis", axis, -array.ndim, array.ndim - 1)
+
+
+def _out_of_range(array: NDArray[Any], name: str, limit: float) -> InputError:
+    as_samples(array, name, limit)
+    return InputError(
+        f"the estimates of {name} overflow: noise_var or the samples are too large for this ridge"
+    )

@@ -1,15 +1,14 @@
-"""The lattice's state, and the driver that takes samples through it block by block."""
+"""The lattice as a stream of [channel, time] blocks. It trusts its arguments."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import DTypeLike
 
-from firproof.fast import stage
-
-Array = NDArray[Any]
-BLOCK = 4096
+from firproof.fast import engines, stage
+from firproof.fast.state import BLOCK, DELAYED_AT, RUN, Array, close_run, initial, parts
 
 
 class Prediction(NamedTuple):
@@ -21,83 +20,97 @@ class Prediction(NamedTuple):
 
 
 class Lattice:
+    """Every filter up to `order` taps at once, computed in `dtype`."""
+
     def __init__(
         self, order: int, ridge: float, channels: int = 1, dtype: DTypeLike = np.float64
     ) -> None:
-        self.order, self.count = order, 0
-        self.base = np.zeros((order, 3, channels, 1), dtype)
-        self.ridge = self.base.dtype.type(ridge)
-        self.base[:, :2] = ridge
-        self.partial = np.zeros_like(self.base)
-        self.delayed = np.zeros((order, channels, 1), dtype)
+        self.order, self.ridge, self.count = order, float(ridge), 0
+        self.state = initial(channels, order, ridge, dtype)
+
+    def copy(self) -> "Lattice":
+        twin = object.__new__(Lattice)
+        twin.order, twin.ridge, twin.count = self.order, self.ridge, self.count
+        twin.state = self.state.copy()
+        return twin
 
     def estimate(self, samples: Array, noise_var: float) -> Array:
-        out = np.empty(samples.shape, self.base.dtype)
-        for part in self._blocks(samples.shape[1]):
-            y = samples[:, part].astype(out.dtype)
-            counts = np.arange(self.count, self.count + y.shape[1]).astype(out.dtype)
-            for f, energy, _ in self._stages(y, 1):
-                pass
-            out[:, part] = stage.denoised(
-                y, f, energy, stage.shrinkage(counts, out.dtype.type(noise_var), self.ridge)
-            )
+        out = np.empty(samples.shape, self.state.dtype)
+        self.estimate_into(out, samples, float(noise_var), math.inf)
         return out
+
+    def estimate_into(self, out: Array, samples: Array, noise_var: float, limit: float) -> bool:
+        """True if every sample is within `limit` and every estimate is finite.
+
+        The channels of `samples` may lie along several axes, and it may have any real dtype: it
+        is converted a block at a time.
+        """
+        length, sound = out.shape[1], True
+        run = engines.estimator(self.state, length)
+        for times in self._blocks(length):
+            block, target = (
+                (samples, out) if times is None else (samples[..., times], out[:, times])
+            )
+            block = np.asarray(block, out.dtype).reshape(target.shape)
+            sound &= run(self.state, self.count, block, noise_var, self.ridge, limit, target)
+            self._advance(target.shape[1])
+        return sound
 
     def predict(
         self, samples: Array, orders: Sequence[int], emphasis: Array | None = None
     ) -> Prediction:
-        out = np.empty((3, len(orders), *samples.shape), self.base.dtype)
-        for part in self._blocks(samples.shape[1]):
-            gamma = 1 if emphasis is None else emphasis[part].astype(out.dtype)
-            for m, values in enumerate(self._stages(samples[:, part].astype(out.dtype), gamma), 1):
-                if m in orders:
-                    for target, value in zip(
-                        out[:, list(orders).index(m), :, part], values, strict=True
-                    ):
-                        target[...] = value
+        """The inner values of the filters of the given distinct `orders`.
+
+        `emphasis` weights each sample's squared error. Weights of λ^−t, kept in range by
+        `rescale`, are exponential forgetting; no other weights leave the lattice exact.
+        """
+        length, dtype = samples.shape[1], self.state.dtype
+        out = np.empty((3, len(orders), *samples.shape), dtype)
+        weights = np.broadcast_to(np.asarray(1 if emphasis is None else emphasis, dtype), length)
+        slots = np.full(self.order, -1, np.int64)
+        slots[np.subtract(orders, 1)] = range(len(orders))
+        run = engines.predictor(self.state, length)
+        for times in self._blocks(length):
+            times = times or slice(None)
+            block = np.asarray(samples[:, times], dtype)
+            run(self.state, self.count, block, weights[times], slots, out[..., times])
+            self._advance(block.shape[1])
         return Prediction(*out)
 
     def rescale(self, factor: float) -> None:
-        self.base *= factor
-        self.partial *= factor
+        """Multiply every sum by `factor`."""
+        self.state[..., :DELAYED_AT] *= factor
 
     def weights(self, noise_var: float) -> Array:
-        sums = self.base + self.partial
-        a, c, gain = np.zeros((3, sums.shape[2], self.order), sums.dtype)
-        a[:, 0] = c[:, 0] = 1
-        gamma = 1
-        for (forward, backward, cross), b in zip(sums[:-1], self.delayed[:-1], strict=True):
-            earlier = c + b * gain
+        """w_t as [channel, tap], by running the stages on the predictors' coefficients.
+
+        A stage wants the backward predictor of one sample ago. Levinson's step-up would use the
+        present one, which is wrong from order 3, so its last update is undone with the gain A⁻¹𝐘.
+        """
+        base, partial, run = parts(self.state)
+        sums = (base + partial + run).transpose(1, 2, 0)[..., None]
+        delayed = self.state[..., DELAYED_AT].T[..., None]
+        first_tap = np.tile(np.eye(1, self.order, dtype=sums.dtype), (len(self.state), 1))
+        forward_taps, backward_taps, gain, gamma = first_tap, first_tap, 0 * first_tap, 1
+        for (forward, backward, cross), b in zip(sums[:-1], delayed[:-1], strict=True):
+            earlier_taps = np.roll(backward_taps + b * gain, 1, axis=1)
             backward_now = backward + gamma * b * b
-            gain = gain + gamma * b / backward_now * c
-            a, c, gamma = stage.next_errors(
-                a, np.roll(earlier, 1, axis=1), gamma, forward, backward, cross, backward_now
+            gain = gain + gamma * b / backward_now * backward_taps
+            forward_taps, backward_taps, gamma = stage.next_errors(
+                forward_taps, earlier_taps, gamma, forward, backward, cross, backward_now
             )
-        shrink = stage.shrinkage(self.count, noise_var, self.ridge)
-        weights: Array = stage.denoised(
-            np.eye(1, self.order, dtype=sums.dtype), a, sums[-1, 0], shrink
-        )
+        shrink = stage.shrinkage(self.count, float(noise_var), self.ridge)
+        weights: Array = stage.denoised(first_tap, forward_taps, sums[-1, 0], shrink)
         return weights
 
-    def _blocks(self, length: int) -> Iterator[slice]:
-        start = 0
-        while start < length:
-            size = min(length - start, BLOCK - self.count % BLOCK)
-            yield slice(start, start + size)
-            start, self.count = start + size, self.count + size
-            if self.count % BLOCK == 0:
-                total = self.base + self.partial
-                absorbed = total - self.base
-                self.partial = (self.base - (total - absorbed)) + (self.partial - absorbed)
-                self.base = total
+    def _blocks(self, length: int) -> Sequence[slice | None]:
+        """Cuts at the stream's multiples of BLOCK. None is the whole, which spares the slicing."""
+        room = BLOCK - self.count % BLOCK
+        if length <= room:
+            return (None,) if length else ()
+        return [slice(max(stop - BLOCK, 0), stop) for stop in range(room, length + BLOCK, BLOCK)]
 
-    def _stages(self, y: Array, gamma: Any) -> Iterator[tuple[Array, Array, Array]]:
-        f = b = y
-        for base, partial, delayed in zip(self.base, self.partial, self.delayed, strict=True):
-            shifted = np.concatenate([delayed, b], axis=1)
-            b, delayed[...] = shifted[:, :-1], shifted[:, -1:]
-            sums = np.concatenate([partial, stage.increments(f, b, gamma)], axis=2).cumsum(axis=2)
-            partial[...] = sums[:, :, -1:]
-            sums += base
-            yield f, sums[0, :, :-1], gamma
-            f, b, gamma = stage.next_errors(f, b, gamma, *sums[:, :, :-1], sums[1, :, 1:])
+    def _advance(self, length: int) -> None:
+        self.count += length
+        if self.count % RUN == 0:
+            close_run(self.state, self.count)

@@ -17,11 +17,14 @@ def as_samples(y: Any, name: str = "y", limit: float = MAX_MAGNITUDE) -> NDArray
     """`y` as an array of finite reals no larger than `limit`. An array is not copied."""
     array = as_reals(y, name)
     if array.size and not max(-float(array.min()), float(array.max())) <= limit:
-        raise unusable_sample(array, name, limit)
+        raise _unusable_sample(array, name, limit)
     return array
 
 
 def as_reals(y: Any, name: str) -> NDArray[Any]:
+    """`y` as an array of real numbers, whatever their values."""
+    if type(y) is np.ndarray and y.dtype.kind == "f":
+        return y
     if _has_masked(y):
         raise InputError(f"{name} has masked samples; fill or remove them first")
     try:
@@ -39,7 +42,7 @@ def as_reals(y: Any, name: str) -> NDArray[Any]:
     return array
 
 
-def unusable_sample(array: NDArray[Any], name: str, limit: float) -> InputError:
+def _unusable_sample(array: NDArray[Any], name: str, limit: float) -> InputError:
     """The error for the first sample that is not finite or is larger than `limit`."""
     index = np.unravel_index(np.argmin(np.abs(array) <= np.float64(limit)), array.shape)
     place = f"{name}[{', '.join(map(str, index))}]" if index else name
@@ -55,6 +58,6 @@ def unusable_sample(array: NDArray[Any], name: str, limit: float) -> InputError:
 
 def _has_masked(y: Any) -> bool:
     """np.asarray drops a mask in silence, from the rows of a list too."""
-    if isinstance(y, list | tuple):
-        return bool(y) and not np.isscalar(y[0]) and any(map(_has_masked, y))
-    return isinstance(y, np.ndarray) and hasattr(y, "mask") and bool(np.ma.is_masked(y))
+    if isinstance(y, (list, tuple)):
+        return bool(y) and not isinstance(y[0], (float, int)) and any(map(_has_masked, y))
+    return hasattr(y, "_mask") and bool(np.ma.is_masked(y))

@@ -18,6 +18,7 @@ from firproof.reference.linear import Matrix, Number, Vector, dot, solve
 from firproof.reference.precision import GUARD_DIGITS, Field, confirmed, exact, rounded
 from firproof.reference.samples import exact_samples
 from firproof.reference.sums import exact_window, states_at
+from firproof.results import Progress, no_progress
 
 MAX_DIGITS = 100_000
 
@@ -65,6 +66,7 @@ def estimate_at(
     *,
     ridge: Number = 1,
     digits: int = 50,
+    progress: Progress = no_progress,
 ) -> list[mpf]:
     """The estimates of the samples at the 0-based `indices`: one pass over y, one solve each."""
     variance, delta = _exact_parameters(order, noise_var, ridge, digits)
@@ -72,10 +74,12 @@ def estimate_at(
     for index in wanted:
         check_whole(f"each of the indices into {len(samples)} samples", index, 0, len(samples) - 1)
     times = sorted(set(map(int, wanted)))
-    estimates = {
-        t: _apply_weights(state, [exact_window(samples, t + 1, order)], delta, digits)[0]
-        for t, state in zip(times, states_at(samples, times, order, variance, delta), strict=True)
-    }
+    estimates: dict[int, mpf] = {}
+    for t, state in zip(times, states_at(samples, times, order, variance, delta), strict=True):
+        (estimates[t],) = _apply_weights(
+            state, [exact_window(samples, t + 1, order)], delta, digits
+        )
+        progress("exact estimates", len(estimates), len(times))
     return [estimates[index] for index in wanted]
 
 

@@ -88,7 +88,10 @@ def measure(
     peaks = [max(stretch.max(), -stretch.min()) for stretch in stretches]
     magnitude = np.maximum(peaks, np.abs(np.asarray(exact, dtype=np.float64)))
     sensitivity = [np.empty(0)]
+    onset = int(np.argmax(samples != 0)) if len(samples) else 0
     for counts, factors, windows in _factors(samples, at, order, ridge):
+        # A later tap that has seen only zeros is decoupled exactly, and nothing rounds a zero.
+        windows[:, 1:][counts[:, None] - np.arange(1, order) <= onset] = 0
         sensitivity.append((ridge + counts * noise_var) * _column_effect(factors, windows))
     return Yardstick(
         at,

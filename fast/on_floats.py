@@ -1,0 +1,43 @@
+"""The engine for a few samples of one channel, where numpy's cost a call would dominate."""
+
+from math import isfinite
+from struct import Struct
+
+from firproof.fast.stage import denoised, increments, next_errors, shrinkage
+from firproof.fast.state import FIELDS, RUN, RUN_AT, Array, close_run
+
+# The quickest way between an array and Python floats.
+_read_stages = Struct(f"{FIELDS}d").iter_unpack
+_write_run_and_delayed = Struct("4d").pack_into
+_FIRST_RUN, _STAGE_BYTES = 8 * RUN_AT, 8 * FIELDS
+
+
+def estimate(
+    state: Array,
+    count: int,
+    samples: Array,
+    noise_var: float,
+    ridge: float,
+    limit: float,
+    out: Array,
+) -> bool:
+    memory, sound = state.data, True
+    for index, y in enumerate(samples.tolist()[0]):
+        if index and (count + index) % RUN == 0:
+            close_run(state, count + index)
+        f_next = b_next = y
+        gamma, place = 1.0, _FIRST_RUN
+        for F, B, D, F_part, B_part, D_part, F_run, B_run, D_run, b in _read_stages(memory):
+            f = f_next
+            F_add, B_add, D_add = increments(f, b, gamma)
+            B_after = B_run + B_add
+            _write_run_and_delayed(memory, place, F_run + F_add, B_after, D_run + D_add, b_next)
+            place += _STAGE_BYTES
+            forward = F + F_part + F_run
+            B += B_part
+            f_next, b_next, gamma = next_errors(
+                f, b, gamma, forward, B + B_run, D + D_part + D_run, B + B_after
+            )
+        out[0, index] = x = denoised(y, f, forward, shrinkage(count + index, noise_var, ridge))
+        sound = sound and abs(y) <= limit and isfinite(x)
+    return sound

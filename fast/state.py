@@ -1,0 +1,62 @@
+"""What the lattice remembers, and the order in which its sums are added.
+
+A plain running sum is sequential, and on periodic input its roundings pile up. So each of F, B and
+Δ is kept in three parts, and read as (base + partial) + run:
+
+- run: the terms since the last multiple of RUN samples;
+- partial: the finished runs since the last multiple of BLOCK samples;
+- base: all that came before.
+
+Runs do not depend on each other, so they can be summed side by side in vector registers. The
+multiples count from a stream's first sample, so neither the chunking nor the engine changes a bit.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+Array = NDArray[Any]
+
+RUN = 16
+BLOCK = 2**15
+
+# A state is [channel, stage, field]. F, B and Δ follow each of the first three offsets.
+BASE_AT, PARTIAL_AT, RUN_AT, DELAYED_AT = 0, 3, 6, 9
+FIELDS = 10
+
+
+def initial(channels: int, order: int, ridge: float, dtype: DTypeLike) -> Array:
+    state = np.zeros((channels, order, FIELDS), dtype)
+    state[..., BASE_AT : BASE_AT + 2] = ridge
+    return state
+
+
+def parts(state: Array) -> tuple[Array, Array, Array]:
+    """Views of base, partial and run."""
+    return state[..., :PARTIAL_AT], state[..., PARTIAL_AT:RUN_AT], state[..., RUN_AT:DELAYED_AT]
+
+
+def close_run(state: Array, count: int) -> None:
+    """Move the sums up a level when `count`, a multiple of RUN, samples have gone in."""
+    base, partial, run = parts(state)
+    with np.errstate(all="ignore"):
+        partial += run
+        run[...] = 0
+        if count % BLOCK == 0:
+            # Knuth's two-sum: what the base cannot hold stays in the partial, so nothing is lost.
+            total = base + partial
+            absorbed = total - base
+            partial[...] = (base - (total - absorbed)) + (partial - absorbed)
+            base[...] = total
+
+
+def layout(count: int, length: int) -> tuple[int, int, int]:
+    """Set `length` samples, after `count` earlier ones, in a table with one run a column.
+
+    Returns its rows, its columns, and the empty cells before the first sample.
+    """
+    lead = count % RUN
+    if lead + length <= RUN:
+        return length, 1, 0
+    return RUN, (lead + length + RUN - 1) // RUN, lead

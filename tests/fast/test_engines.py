@@ -1,0 +1,105 @@
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from firproof import InputError, fast
+from firproof.fast import compiled, engines, on_arrays, on_floats
+from firproof.fast.lattice import Lattice
+from firproof.fast.state import BLOCK, initial
+
+
+@pytest.fixture(autouse=True)
+def back_to_auto():
+    yield
+    fast.set_jit("auto")
+
+
+def in_chunks(lattice, method, y, cuts):
+    return [method(lattice, chunk) for chunk in np.split(y, sorted(cuts), axis=1)]
+
+
+@given(
+    st.integers(1, 9),
+    st.sampled_from([1, 2, 3, 70]),
+    st.lists(st.integers(0, 40) | st.integers(0, 2200), max_size=6),
+    st.integers(-12, 12),
+)
+def test_numba_and_numpy_give_the_same_bits(order, channels, cuts, exponent):
+    y = np.random.default_rng(order).standard_normal((channels, 2200)) * 10.0**exponent
+    orders = sorted({1, (order + 1) // 2, order})
+    outcomes = []
+    for mode, where in ("on", cuts), ("off", cuts), ("on", []):
+        fast.set_jit(mode)
+        lattice = Lattice(order, 0.7, channels)
+        estimates = in_chunks(lattice, lambda it, chunk: it.estimate(chunk, 0.3), y, where)
+        inner = in_chunks(
+            Lattice(order, 0.7, channels),
+            lambda it, chunk: it.predict(
+                chunk, orders, 1.01 ** np.arange(it.count, it.count + chunk.shape[1])
+            ),
+            y,
+            where,
+        )
+        arrays = np.concatenate(estimates, -1), np.concatenate(inner, -1), lattice.weights(0.3)
+        outcomes.append([array.tobytes() for array in arrays])
+    assert outcomes[0] == outcomes[1] == outcomes[2]
+
+
+def test_all_three_engines_agree_across_a_block_boundary():
+    y = np.random.default_rng(1).standard_normal(BLOCK + 50)
+    fast.set_jit("on")
+    whole = fast.estimate(y, 5, 0.3)
+    fast.set_jit("off")
+    stream = fast.Filter(5, 0.3)
+    pieces = [stream.process(p) for p in np.split(y, range(BLOCK - 40, BLOCK + 50, 7))]
+    assert np.concatenate(pieces).tobytes() == whole.tobytes() == fast.estimate(y, 5, 0.3).tobytes()
+
+
+def test_the_engine_suits_the_job():
+    mono, stereo = initial(1, 8, 1.0, np.float64), initial(2, 8, 1.0, np.float64)
+    fast.set_jit("off")
+    assert engines.estimator(mono, 1) is on_floats.estimate
+    assert engines.estimator(stereo, 1) is on_arrays.estimate
+    assert engines.estimator(mono, 10**9) is on_arrays.estimate
+    assert engines.predictor(mono, 10**9) is on_arrays.predict
+    fast.set_jit("on")
+    assert engines.estimator(mono, 1) is compiled.estimate
+    assert engines.predictor(mono, 1) is compiled.predict
+    assert engines.estimator(mono.astype(np.float32), 1) is on_arrays.estimate
+    assert engines.predictor(mono.astype(np.float32), 1) is on_arrays.predict
+
+
+def test_numba_is_loaded_once_small_jobs_add_up(monkeypatch):
+    monkeypatch.setattr(engines, "_spent", 0.0)
+    fast.set_jit("auto")
+    state = initial(1, 8, 1.0, np.float64)
+    chosen = [engines.estimator(state, 10**6) for _ in range(30)]
+    assert set(chosen[:10]) == {on_arrays.estimate}
+    assert set(chosen[20:]) == {compiled.estimate}
+
+
+def python(code, jit):
+    environment = {**os.environ, "FIRPROOF_JIT": jit}
+    return subprocess.run(
+        [sys.executable, "-c", code], env=environment, capture_output=True, text=True
+    )
+
+
+def test_without_numba_a_large_job_runs_on_numpy_and_forcing_it_is_refused():
+    code = (
+        "import sys; sys.modules['numba'] = None; from firproof.fast import engines, estimate;"
+        "engines._spent = 1e99; print(estimate([1, 2], 2, 0.5))"
+    )
+    assert python(code, "auto").stdout == "[0.  0.5]\n"
+    assert "needs the [jit] extra" in python(code, "ON").stderr
+    assert "FIRPROOF_JIT must be" in python(code, "maybe").stderr
+
+
+def test_an_unknown_mode_is_refused():
+    with pytest.raises(InputError, match="mode must be"):
+        fast.set_jit(False)

@@ -1,0 +1,262 @@
+import copy
+import pickle
+import tracemalloc
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose, assert_array_equal
+
+from firproof import InputError, fast, reference
+from firproof.fast.lattice import Lattice
+from firproof.fast.state import BLOCK
+from firproof.harness import yardstick
+from firproof.parameters import MAX_ORDER
+from firproof.signals.families import FAMILIES
+from firproof.signals.observed import observed_signals
+
+pytestmark = pytest.mark.usefixtures("jit")
+
+Y = [1, 2, -1, 3, 0, 2]
+
+
+def noise(*shape):
+    return np.random.default_rng(0).standard_normal(shape)
+
+
+def worst_ratio(y, order, noise_var, ridge=1.0, checkpoints=40):
+    at = yardstick.checkpoints(len(y), checkpoints)
+    exact = reference.estimate_at(y, at, order, noise_var, ridge=ridge, digits=20)
+    allowance = yardstick.measure(y, exact, order, noise_var, ridge, at).allowance()
+    got = fast.estimate(y, order, noise_var, ridge=ridge)
+    assert np.isfinite(got).all()
+    return yardstick.ratios(got[at], exact, allowance).max(initial=0)
+
+
+def test_known_values():
+    expected = [0, 1 / 2, 1 / 2, 27 / 14, -27 / 103, 382 / 247]
+    assert_allclose(fast.estimate(Y, 2, 0.5), expected, rtol=1e-15)
+    stream = fast.Filter(3, Fraction(1, 2))
+    assert_array_equal(stream.weights, [0, 0, 0])
+    stream.process(Y)
+    assert_allclose(stream.weights, np.array([1035, -30, 334]) / 1529, rtol=1e-14)
+
+
+@given(observed_signals(), st.integers(1, 6), st.floats(0, 1e6), st.sampled_from([1.0, 0.03, 70.0]))
+def test_agrees_with_the_reference(y, order, noise_var, ridge):
+    assert worst_ratio(y, order, noise_var, ridge) <= yardstick.MAX_RATIO
+
+
+@pytest.mark.parametrize("length", [0, 1, 3])
+@pytest.mark.parametrize("order", [1, 8])
+def test_signals_shorter_than_the_filter(length, order):
+    y = noise(length)
+    exact = [float(value) for value in reference.estimate(y, order, 0.3)]
+    assert_allclose(fast.estimate(y, order, 0.3), exact, rtol=1e-13)
+
+
+@pytest.mark.parametrize("noise_var", [0, 1])
+@pytest.mark.parametrize("family", ["silence-then-burst", "burst-silence-burst", "constant"])
+def test_long_silences_and_constants(family, noise_var):
+    y = FAMILIES[family](12_000, np.random.default_rng(0))
+    assert worst_ratio(y, 4, noise_var) <= yardstick.MAX_RATIO
+
+
+@pytest.mark.parametrize("family", ["constant", "tone", "periodic"])
+def test_the_tail_of_ten_million_samples(family):
+    y = FAMILIES[family](10**7, np.random.default_rng(0))
+    assert worst_ratio(y, 3, 0.01, checkpoints=4) <= yardstick.MAX_RATIO
+
+
+def test_the_sums_lose_nothing_between_blocks():
+    """Each block adds less than half an ulp of the ridge, which a plain sum would drop."""
+    lattice = Lattice(1, 2.0**70)
+    energy = lattice.predict(np.ones((1, 8 * BLOCK + 1)), [1]).energy
+    assert energy[0, 0, -1] == 2.0**70 + 8 * BLOCK
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+@pytest.mark.parametrize("scale", [1e-3, 1, 1e6])
+def test_weights_agree_with_the_reference(family, scale):
+    y = scale * FAMILIES[family](61, np.random.default_rng(0))
+    stream = fast.Filter(6, 0.1 * scale**2, ridge=0.5)
+    stream.process(y)
+    exact = np.array(reference.weights(y, 6, 0.1 * scale**2, ridge=0.5), dtype=float)
+    assert_allclose(stream.weights, exact, rtol=0, atol=1e-13 * max(1, np.abs(exact).max()))
+
+
+def test_emphasis_and_rescaling_are_exponential_forgetting():
+    y, keep = noise(40), 0.9
+    lattice = Lattice(3, 1e-9)
+    lattice.predict(y[None, :20], [3], keep ** -np.arange(20))
+    lattice.rescale(keep**20)
+    error, energy, _ = lattice.predict(y[None, 20:], [3], keep ** -np.arange(20))
+    rows = np.array([np.r_[np.zeros(lag), y[: 40 - lag]] for lag in range(3)]).T
+    weighted = rows[:-1] * keep ** (-np.arange(-20, 19)[:, None] / 2)
+    taps, residual, *_ = np.linalg.lstsq(weighted[:, 1:], weighted[:, 0])
+    assert_allclose(error[0, 0, -1], rows[-1] @ [1, *-taps], rtol=1e-8)
+    assert_allclose(energy[0, 0, -1], residual, rtol=1e-8)
+
+
+@given(st.lists(st.sampled_from([0, 1, 7, 16, 33, 256, 3000, BLOCK]), max_size=12))
+def test_any_chunking_gives_the_same_bits(sizes):
+    y = noise(sum(sizes) + 5)
+    stream = fast.Filter(4, 0.3)
+    pieces = [stream.process(piece) for piece in np.split(y, np.cumsum(sizes, dtype=int))]
+    assert np.concatenate(pieces).tobytes() == fast.estimate(y, 4, 0.3).tobytes()
+
+
+@pytest.mark.parametrize("axis", [0, 1, 2, -1, -3])
+def test_any_axis(axis):
+    y = noise(20, 3, 30)
+    expected = np.apply_along_axis(fast.estimate, axis, y, 3, 0.3)
+    assert_array_equal(fast.estimate(y, 3, 0.3, axis=axis), expected)
+    stream = fast.Filter(3, 0.3, axis=axis)
+    pieces = [stream.process(piece) for piece in np.split(y, [1, 1, 2], axis)]
+    assert_array_equal(np.concatenate(pieces, axis), expected)
+    assert stream.weights.shape == (*np.delete(y.shape, axis), 3)
+
+
+def test_many_signals_are_independent():
+    y = noise(2500, 40)
+    assert_array_equal(fast.estimate(y, 8, 0.3)[::97], [fast.estimate(r, 8, 0.3) for r in y[::97]])
+
+
+@pytest.mark.parametrize("shape", [(0,), (0, 5), (5, 0), (2, 0, 3)])
+def test_empty_arrays_keep_their_shape(shape):
+    assert fast.estimate(np.empty(shape), 2, 1).shape == shape
+    assert fast.Filter(2, 1).process(np.empty(shape)).shape == shape
+
+
+@pytest.mark.parametrize(
+    "clone", [copy.copy, copy.deepcopy, lambda f: pickle.loads(pickle.dumps(f))]
+)
+def test_a_clone_carries_on_independently(clone):
+    y = noise(2, 50)
+    stream = fast.Filter(3, 0.3)
+    stream.process(y[:, :21])
+    twin = clone(stream)
+    stream.process(np.ones((2, 9)))
+    assert_array_equal(twin.process(y[:, 21:]), fast.estimate(y, 3, 0.3)[:, 21:])
+
+
+@pytest.mark.parametrize("length", [5, 100])
+@pytest.mark.parametrize(
+    "disguise",
+    [
+        lambda y: y.tolist(),
+        lambda y: [Fraction(value) for value in y],
+        lambda y: y.astype(np.int16),
+        lambda y: y.astype(np.float32),
+        lambda y: y.astype(">f8"),
+        lambda y: np.repeat(y[::-1], 2)[::-2],
+        lambda y: np.ma.masked_array(y),
+    ],
+)
+def test_any_real_container_gives_the_result_of_its_float_values(disguise, length):
+    y = np.resize([32767.0, -32768.0, 32000.0], length)
+    y.flags.writeable = False
+    given = disguise(y)
+    got = fast.estimate(given, np.int8(3), np.float32(2))
+    assert type(got) is np.ndarray
+    assert got.tobytes() == fast.estimate(y, 3, 2).tobytes()
+    assert_array_equal(np.asarray(given, float), y)
+
+
+def test_working_memory_does_not_grow_with_the_length():
+    def beyond_output(length):
+        y = np.ones((2, length, 2), np.int16)
+        tracemalloc.start()
+        out = fast.estimate(y, 3, 0.3, axis=1)
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return peak - out.nbytes
+
+    assert beyond_output(1_000_000) < 1.1 * beyond_output(100_000)
+
+
+@pytest.mark.parametrize("length", [3, 50, BLOCK + 50])
+@pytest.mark.parametrize(
+    ("value", "cause"),
+    [(np.nan, "NaN"), (np.inf, "infinite"), (-np.inf, "infinite"), (-2e140, "overflow")],
+)
+def test_a_bad_sample_is_named_and_leaves_the_stream_as_it_was(value, cause, length):
+    stream = fast.Filter(2, 0.5)
+    stream.process(Y[:3])
+    bad = np.r_[np.ones(length - 1), value]
+    with pytest.raises(InputError, match=rf"chunk\[{length - 1}\] .*{cause}"):
+        stream.process(bad)
+    with pytest.raises(InputError, match=rf"y\[{length - 1}, 1\] .*{cause}"):
+        fast.estimate(np.c_[np.ones(length), bad], 2, 0.5, axis=0)
+    assert_array_equal(stream.process(Y[3:]), fast.estimate(Y, 2, 0.5)[3:])
+
+
+@pytest.mark.parametrize(
+    ("y", "cause"),
+    [
+        ([1, 2j], "complex"),
+        (np.ones(3, complex), "complex"),
+        (np.ma.masked_equal([1.0, 2.0], 2), "masked"),
+        ([np.ma.masked_equal([1.0, 2.0], 2)], "masked"),
+        (["1", "2"], "real numbers"),
+        ([1, None], "real numbers"),
+        ([[1, 2], [3]], "rectangular"),
+        ([10**400], "overflow"),
+        (1.0, "sequence"),
+    ],
+)
+def test_samples_that_are_not_real_numbers_are_refused(y, cause):
+    with pytest.raises(InputError, match=cause):
+        fast.estimate(y, 2, 0.5)
+    with pytest.raises(InputError, match=cause):
+        fast.Filter(2, 0.5).process(y)
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        *(("order", value) for value in (0, MAX_ORDER + 1, 2.5, "2", True, None)),
+        *(("noise_var", value) for value in (-1e-300, np.nan, np.inf, 1j, "1", 1e281, 10**400)),
+        *(("ridge", value) for value in (0, -1, np.nan, np.inf, 1e-281, 1e281)),
+        *(("axis", value) for value in (1, -2, 0.5)),
+    ],
+)
+def test_a_bad_parameter_is_named(name, value):
+    arguments = {"order": 2, "noise_var": 0.5, name: value}
+    with pytest.raises(InputError, match=name):
+        fast.estimate(Y, **arguments)
+    with pytest.raises(InputError, match=name):
+        fast.Filter(**arguments).process(Y)
+
+
+def test_the_channels_cannot_change():
+    stream = fast.Filter(2, 0.5)
+    stream.process(np.ones((2, 3)))
+    with pytest.raises(InputError, match=r"channels of shape \(3,\)"):
+        stream.process(np.ones((3, 2)))
+
+
+def test_a_small_ridge_lowers_the_limit_on_samples():
+    assert np.isfinite(fast.estimate([1e140, -1e140], 2, 0)).all()
+    with pytest.raises(InputError, match=r"y\[1\] .* above 1e\+130"):
+        fast.estimate([1, 1e131], 2, 0, ridge=1e-20)
+
+
+@pytest.mark.parametrize("length", [2, 50])
+def test_estimates_and_weights_that_overflow_are_refused(length):
+    stream = fast.Filter(2, 1e280, ridge=1e-100)
+    stream.process([0])
+    with pytest.raises(InputError, match="weights overflow"):
+        _ = stream.weights
+    with pytest.raises(InputError, match="estimates of chunk overflow"):
+        stream.process(np.zeros(length))
+
+
+@given(st.lists(st.floats(), max_size=40), st.integers(1, 5), st.floats(0, 1e280))
+def test_it_never_returns_nan(y, order, noise_var):
+    try:
+        assert np.isfinite(fast.estimate(y, order, noise_var)).all()
+    except InputError as error:
+        assert "overflow" in str(error) or not np.isfinite(y).all()  # noqa: PT017
