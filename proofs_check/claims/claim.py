@@ -1,11 +1,11 @@
 """What a claim is: a statement with its evidence and, where it is false, a correction."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Protocol
 
-from firproof.exhibits import Equation, Exhibit
+from firproof.exhibits import Equation, Exhibit, Plot
 
 
 class Verdict(StrEnum):
@@ -65,6 +65,7 @@ class Claim:
     damage: str = ""
     weight: Weight | None = None
     corrected: Statement | None = None
+    plot: Callable[[], Plot] | None = None
 
     @property
     def statements(self) -> dict[str, Statement]:

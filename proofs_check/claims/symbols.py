@@ -44,7 +44,7 @@ class Dot(sympy.Expr):  # type: ignore[misc]
     def doit(self, **hints: object) -> Expr:
         left, right = (side.doit() for side in self.args)
         if isinstance(left, sympy.MatrixBase):
-            return left.dot(right)
+            return left.dot(right.as_explicit())
         return sympy.Add(*(scale for scale, _ in _terms(left.T * right)))
 
     def _sympystr(self, printer: Any) -> str:

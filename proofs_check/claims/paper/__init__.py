@@ -1,8 +1,26 @@
 """The paper's claims, in the order in which the audit reports them."""
 
-from firproof.proofs_check.claims.paper import lemma_2, losses
+from firproof.proofs_check.claims.paper import (
+    expectation,
+    good_event,
+    hindsight,
+    lattice,
+    lemma_2,
+    lemma_3a,
+    lemma_3b,
+    losses,
+    perturbation,
+    remarks,
+    sum_integral,
+    theorem_1_1,
+    theorem_1_2,
+)
 
 CLAIMS = (
+    theorem_1_1.THEOREM_1_1,
+    theorem_1_2.THEOREM_1_2,
+    remarks.UNBOUNDED_NOISE,
+    hindsight.HINDSIGHT_OPTIMUM,
     losses.LEMMA_1,
     losses.HESSIAN,
     losses.EQ_8,
@@ -11,4 +29,18 @@ CLAIMS = (
     lemma_2.LEMMA_2B,
     lemma_2.LEMMA_2C,
     lemma_2.EQ_15,
+    lemma_3a.LEMMA_3A,
+    lemma_3b.LEMMA_3B,
+    lemma_3b.EQ_16,
+    lemma_3a.CROSS_TERM,
+    perturbation.EQ_17,
+    good_event.EQ_18_19,
+    good_event.CONSTANT_F,
+    expectation.EQ_20,
+    expectation.EQ_21,
+    expectation.EQ_22_23,
+    sum_integral.SUM_INTEGRAL,
+    theorem_1_2.BOUNDED_MARTINGALE,
+    remarks.ALMOST_SURE,
+    lattice.LATTICE,
 )
