@@ -27,8 +27,6 @@ def find_layout(text: str, column: str | None) -> Layout:
         )
         for delimiter, rows in samples.items()
     }
-    if not any(votes.values()):
-        raise InputError("found no column of plain numbers")
 
     def by(delimiter: str) -> Layout:
         layout = arrange(delimiter, samples[delimiter])
@@ -37,7 +35,7 @@ def find_layout(text: str, column: str | None) -> Layout:
             return arrange("\t", samples["\t"]) if "\t" not in layout.body[0].text else layout
         return layout
 
-    best, *others = (d for d in _DELIMITERS if 2 * votes[d] > max(votes.values()))
+    best, *others = [d for d in _DELIMITERS if 2 * votes[d] > max(votes.values())] or [SPACES]
     layout = by(best)
     if layout.has_header:
         return layout

@@ -55,9 +55,11 @@ class Layout:
 
 
 def arrange(delimiter: str, sample: list[Row]) -> Layout:
-    """The layout of a table's first rows, at least one of which holds a number."""
+    """The layout of a table's first rows."""
     content = [row for row in sample if row.is_content]
     with_numbers = [row for row in content if any(map(is_number, row.cells))]
+    if not with_numbers:
+        raise InputError("found no column of plain numbers")
     # The later half is clear of any preamble, such as "rate, 1000".
     typical = with_numbers[len(with_numbers) // 2 :]
     width = Counter(len(row.cells) for row in typical).most_common(1)[0][0]

@@ -30,7 +30,7 @@ def parse(cell: str, decimal: str) -> float | None:
 
 
 def is_number(cell: str) -> bool:
-    return any(numeral.fullmatch(cell) for numeral in _NUMERALS.values())
+    return bool(_NUMERALS["."].fullmatch(cell) or _NUMERALS[","].fullmatch(cell))
 
 
 def proven_mark(cells: Iterable[str]) -> str | None:

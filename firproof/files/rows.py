@@ -40,30 +40,27 @@ class Row(NamedTuple):
 
 def split_rows(text: str, delimiter: str, *, strict: bool = True) -> Iterator[Row]:
     """Every row, comments and empty ones included. Their texts add up to `text`."""
-    lines = (match[0] for match in _LINE.finditer(text))
+    taken: list[str] = []
+    is_comment = False
+
+    def lines() -> Iterator[str]:
+        nonlocal is_comment
+        for match in _LINE.finditer(text):
+            line = match[0]
+            comment = None if taken else _COMMENT.match(line)
+            is_comment = comment is not None
+            taken.append(line)
+            if comment:
+                # An open quotation mark would take in the lines that follow.
+                line = line[comment.end() :].replace('"', "")
+            yield line.replace("\t", " ").strip() if delimiter == SPACES else line
+
     number = 1
-    for line in lines:
-        taken = [line]
-        comment = _COMMENT.match(line)
-        # An open quotation mark takes in the lines that follow, but not from a comment.
-        feed = [line[comment.end() :]] if comment else _recorded(taken, lines)
-        if delimiter == SPACES:
-            feed = (part.replace("\t", " ").strip() for part in feed)
-        try:
-            reader = csv.reader(
-                feed, delimiter=delimiter, skipinitialspace=True, strict=strict and not comment
-            )
-            cells = [cell.strip() for cell in next(reader)]
-        except csv.Error as error:
-            if strict:
-                raise InputError(f"line {number} has a stray quotation mark ({error})") from error
-            return
-        yield Row(number, "".join(taken), cells, bool(comment))
-        number += len(taken)
-
-
-def _recorded(taken: list[str], lines: Iterator[str]) -> Iterator[str]:
-    yield taken[0]
-    for line in lines:
-        taken.append(line)
-        yield line
+    try:
+        for cells in csv.reader(lines(), delimiter=delimiter, skipinitialspace=True, strict=strict):
+            yield Row(number, "".join(taken), [cell.strip() for cell in cells], is_comment)
+            number += len(taken)
+            taken.clear()
+    except csv.Error as error:
+        if strict:
+            raise InputError(f"line {number} has a stray quotation mark ({error})") from error
