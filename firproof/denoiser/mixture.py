@@ -1,0 +1,64 @@
+"""Exponential weights over the experts, in units of σ.
+
+An expert predicts the sample from those before it, with error f, and proposes x̂ = Y − g·f. Its
+gain g is set before the sample is seen, so Lemma 1 applies to it and to any blend chosen as early.
+"""
+
+import numpy as np
+
+from firproof.denoiser.design import MAX_CORRECTION, MAX_SCORED_CORRECTION, Design
+from firproof.denoiser.fading import Array, FadingSum
+from firproof.denoiser.least_squares import LeastSquaresExperts
+from firproof.denoiser.spectral import SpectralExperts
+
+# The samples taken at once, over all channels: enough to be worth a call, few enough for the cache.
+_PIECE = 8192
+
+
+def excess_loss(correction: Array, gain: Array, noise_var: Array | float = 1.0) -> Array:
+    """Lemma 1: on average, the squared error of Y − correction, less that of Y itself."""
+    return correction * correction - 2 * noise_var * gain
+
+
+class Mixture:
+    def __init__(self, design: Design, channels: int) -> None:
+        self._design, self._channels = design, channels
+        # The first hop belongs to the lattices' impulse.
+        self._clock = design.hop
+        self._sum = FadingSum(design.centre_memory, design.block, design.hop)
+        self._count = FadingSum(design.centre_memory, design.block, design.hop, 1.0)
+        self._scores = FadingSum(design.score_memory, design.block, design.hop, design.handicap)
+        self._experts: list[LeastSquaresExperts | SpectralExperts] = [
+            *(LeastSquaresExperts(design, channels, *lattice) for lattice in design.lattices),
+            SpectralExperts(design, channels),
+        ]
+
+    def room(self) -> int:
+        """How many samples the next call of `correct` may take."""
+        block = self._design.block
+        return min(block - self._clock % block, _PIECE // self._channels)
+
+    def correct(self, levels: Array) -> tuple[Array, Array]:
+        """What to take from each of levels[channel, time], and the excess loss of doing so."""
+        place = self._clock % self._design.block
+        blend, gain = self._blend(levels, slice(place, place + levels.shape[1]))
+        self._clock += levels.shape[1]
+        correction = blend.clip(-MAX_CORRECTION, MAX_CORRECTION)
+        # Where the correction is held, it no longer follows the noise.
+        return correction, excess_loss(correction, gain * (correction == blend))
+
+    def _blend(self, levels: Array, places: slice) -> tuple[Array, Array]:
+        count = self._count.before_each(np.ones(levels.shape[1]), places)
+        centred = levels - self._sum.before_each(levels, places) / count
+        proposals = [experts.predict(centred, places) for experts in self._experts]
+        errors, gains = map(np.concatenate, zip(*proposals, strict=True))
+        if self._clock == self._design.hop:
+            gains[..., 0] = 0  # Levels are measured from the first sample: nothing predicts it.
+        corrections = gains * errors
+        scored = np.minimum(np.abs(corrections), MAX_SCORED_CORRECTION)
+        scores = self._scores.before_each(excess_loss(scored, gains), places)
+        # The raw sample has score 0 and weight 1. The cap on losses keeps the rest in range.
+        weights = np.exp(-self._design.learning_rate * scores)
+        # Python's sum, because the order of numpy's depends on the chunk's shape.
+        total = 1 + sum(weights)
+        return sum(weights * corrections) / total, sum(weights * gains) / total
