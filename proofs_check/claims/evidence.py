@@ -1,4 +1,4 @@
-"""The three kinds of evidence. Each runs a control, and shows nothing unless that comes out right."""
+"""Proofs, counterexamples and searches. None shows anything unless its control comes out right."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -10,7 +10,8 @@ from firproof.exhibits import Exhibit, Table, Text
 from firproof.harness.search import find_smallest
 from firproof.proofs_check.claims.claim import Outcome, Verdict
 from firproof.proofs_check.claims.intervals import Real, sign, written
-from firproof.proofs_check.claims.steps import Relation, Step, plain
+from firproof.proofs_check.claims.printing import plain
+from firproof.proofs_check.claims.steps import Relation, Step
 from firproof.proofs_check.claims.symbols import SHARES, SLACKS
 
 # The control's search stops at its first find. This many cases make a miss all but impossible.
@@ -23,14 +24,15 @@ class Proof:
     """Symbolic steps, joined by the standard facts in `trusts`.
 
     `control` is a slightly wrong step, which exact numbers must break. A proof that leaves `gaps`
-    to the reader is only evidence. One that `refutes` proves the statement's negation.
+    to the reader is only evidence. One that `refutes` works through the counterexample described
+    there.
     """
 
     steps: Sequence[Step]
     control: Step
     trusts: Sequence[str]
     gaps: Sequence[str] = ()
-    refutes: bool = False
+    refutes: Mapping[str, str] | None = None
 
     @property
     def earns(self) -> Verdict:
@@ -40,9 +42,11 @@ class Proof:
 
     def run(self, seed: int) -> Outcome:
         working: list[Exhibit] = []
+        if self.refutes:
+            working.append(Text(_listed(self.refutes) + ".", "Counterexample"))
         if any(step.gap.has(*SHARES, *SLACKS) for step in self.steps):
             working.append(
-                Text("Below, each θ is any number from 0 to 1, and each k is at least 0.")
+                Text("Below, each φ is any number from 0 to 1, and each k is at least 0.")
             )
         for step in self.steps:
             held, point = _decide(step)
@@ -59,7 +63,7 @@ class Proof:
             working.append(Text("The control was NOT rejected, so the proof shows nothing."))
             return Outcome(False if held else None, working)
         working.append(Text(f"Rejected: it is false at {_listed(point) or 'every point'}."))
-        return Outcome(True, working)
+        return Outcome(True, working, self.refutes)
 
 
 def _decide(step: Step) -> tuple[bool | None, dict[str, str] | None]:
@@ -145,7 +149,7 @@ class Search(Generic[C]):
     control: Comparison[C]
     cases: SearchStrategy[C]
     scope: str
-    examples: int = 30
+    examples: int = 40
     earns = Verdict.CHECKED
 
     def run(self, seed: int) -> Outcome:

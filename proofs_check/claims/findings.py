@@ -11,45 +11,36 @@ def findings(claims: Sequence[Claim], results: Sequence[Result]) -> list[Exhibit
     """Everything here follows from the computed verdicts."""
     by_id = {result.id: result for result in results}
 
-    def having(*verdicts: Verdict, among: Iterable[Claim] = claims) -> list[Claim]:
-        return [claim for claim in among if by_id[claim.id].verdict in verdicts]
+    def having(*verdicts: Verdict) -> list[Claim]:
+        return [claim for claim in claims if by_id[claim.id].verdict in verdicts]
 
     standing = having(Verdict.PROVED, Verdict.CHECKED)
-    errors = [c for weight in Weight for c in having(Verdict.REFUTED) if c.weight is weight]
-    serious = [claim for claim in errors if claim.weight is Weight.RESULT]
+    errors = {w: [c for c in having(Verdict.REFUTED) if c.weight is w] for w in Weight}
+    serious = errors[Weight.RESULT]
     holds = [f"Proved for every order d: {_ids(having(Verdict.PROVED))}."]
     holds += [f"Checked, not proved: {claim.summary}." for claim in having(Verdict.CHECKED)]
-    changes = [f"In {claim.place}: {claim.summary}." for claim in serious]
-    mended = [
-        c for c in errors if c not in serious and by_id[c.id].figures["corrected"] == "proved"
+    fails = [f"{claim.place[0].upper()}{claim.place[1:]} {claim.summary}." for claim in serious]
+    fails += [
+        f"{len(errors[Weight.PROOF])} steps of the printed proof of Theorem 1(1) are false.",
+        f"Harmless slips, which reach no result: {_ids(errors[Weight.HARMLESS])}.",
     ]
-    changes.append(
-        f"{len(mended)} more statements are false as printed, each with a proved correction."
-    )
+    plots = [shown for claim in serious for shown in by_id[claim.id].details]
     rows = [
         (
             claim.id,
-            str(claim.weight),
-            _ids(c for c in _downstream(claim, claims) if c not in standing),
-            _ids(c for c in _downstream(claim, claims) if c in standing and claim.id in c.uses),
+            str(by_id[claim.id].figures["corrected"]),
+            _ids(later for later in _downstream(claim, claims) if later not in standing),
+            _ids(later for later in _downstream(claim, claims) if later in standing),
         )
-        for claim in errors
+        for claim in serious + errors[Weight.PROOF]
     ]
+    columns = ("refuted", "its correction", "undermines", "survives it")
     edges = [(used, claim.id) for claim in claims for used in claim.uses]
     return [
         Text(" ".join(holds), "What holds"),
-        Text(" ".join(changes), "What does not"),
-        *(
-            shown
-            for claim in serious
-            for shown in by_id[claim.id].details
-            if isinstance(shown, Plot)
-        ),
-        Table(
-            ("refuted", "weight", "false or open downstream", "survives it"),
-            rows,
-            "How each error travels",
-        ),
+        Text(" ".join(fails), "What does not"),
+        *(shown for shown in plots if isinstance(shown, Plot)),
+        Table(columns, rows, "How each error travels"),
         Graph("Which claim uses which, in the paper's own argument", edges),
     ]
 

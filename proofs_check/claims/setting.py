@@ -29,6 +29,9 @@ def two_point(up: Fraction, down: Fraction) -> Law:
     return (up, down / (up + down)), (-down, up / (up + down))
 
 
+FAIR_SIGN = two_point(Fraction(1), Fraction(1))
+
+
 @dataclass(frozen=True)
 class Setting:
     """`signal` may run past `length`, because some of the paper's sums do. `path` is one outcome
@@ -37,7 +40,7 @@ class Setting:
     order: int
     length: int
     signal: tuple[Fraction, ...]
-    noise: Law = two_point(Fraction(1), Fraction(1))
+    noise: Law = FAIR_SIGN
     noise_var: Fraction = Fraction(1)
     signal_bound: Fraction = Fraction(1)
     noise_bound: Fraction = Fraction(11, 10)
@@ -64,7 +67,7 @@ class Setting:
             "d": str(self.order),
             "n": str(self.length),
             "x": listed(self.signal),
-            "N": " or ".join(f"{value} (probability {chance})" for value, chance in self.noise),
+            "N": "one of {} with chances {}".format(*map(listed, zip(*self.noise, strict=True))),
             "σ²": str(self.noise_var),
             "K": str(self.signal_bound),
             "M": str(self.noise_bound),

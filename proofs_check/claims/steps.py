@@ -4,15 +4,25 @@ A step is true when algebra shows it, false when exact numbers break it, and oth
 """
 
 import random
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import sympy
 
 from firproof.exhibits import Equation
-from firproof.proofs_check.claims.symbols import SHARES, Expr, Symmetric, coefficients, d, e
+from firproof.proofs_check.claims.printing import relation_written
+from firproof.proofs_check.claims.symbols import (
+    SHARES,
+    Expr,
+    Mean,
+    Symmetric,
+    coefficients,
+    d,
+    e,
+    evaluated,
+)
 
 Relation = Literal["=", "≤"]
 
@@ -30,26 +40,26 @@ class Step:
     right: Expr
     where: Mapping[Expr, Expr] | None = None
 
-    @property
+    @cached_property
     def gap(self) -> Expr:
-        """right − left, with everything in `where` put in."""
+        """right − left, with `where` put in and the noise averaged out."""
         gap = self.right - self.left
         for name, meaning in (self.where or {}).items():
             gap = gap.xreplace({name: sympy.sympify(meaning)})
-        return gap
+        return evaluated(gap, Mean)
 
     def is_shown(self) -> bool:
         if self.relation == "=":
             return all(_numerator(part) == 0 for part in coefficients(self.gap))
         # This reaches every share in (0, 1], and 0 follows by continuity.
         shares = {share: 1 / (1 + sympy.Dummy(nonnegative=True)) for share in SHARES}
-        return sympy.factor(self.gap.doit().xreplace(shares)).is_nonnegative is True
+        return sympy.factor(evaluated(self.gap).doit().xreplace(shares)).is_nonnegative is True
 
     def witness(self, trials: int = TRIALS) -> dict[Expr, Expr] | None:
         """Exact values at which the step is false, if one of the trials has any."""
         gap = self.gap
         for point in _points(gap, trials):
-            value = gap.xreplace({**point, d: sympy.Integer(2), e: _FIRST}).doit()
+            value = evaluated(gap.xreplace({**point, d: sympy.Integer(2), e: _FIRST})).doit()
             parts = value.as_explicit() if value.is_Matrix else [value]
             if any(self._is_broken_by(part) for part in parts):
                 return point
@@ -62,26 +72,15 @@ class Step:
 
     def equations(self, heading: str) -> list[Equation]:
         """The step, printed from the very expressions that are checked."""
-        shown = [_equation(self.left, self.relation, self.right, heading)]
-        for name, meaning in (self.where or {}).items():
-            line = _equation(name, "=", meaning)
-            shown.append(Equation(f"where {line.text}", rf"\mathrm{{where}}\ \ {line.latex}"))
+        shown = [Equation(*relation_written(self.left, self.relation, self.right), heading)]
+        if self.where:
+            meanings = (
+                relation_written(name, "=", meaning) for name, meaning in self.where.items()
+            )
+            texts, latexes = zip(*meanings, strict=True)
+            latex = r"\mathrm{where}\ \ " + r",\quad ".join(latexes)
+            shown.append(Equation("where " + ",  ".join(texts), latex))
         return shown
-
-
-def plain(expression: Expr) -> str:
-    if isinstance(expression, sympy.MatrixBase):
-        return str(expression.T.tolist()[0] if expression.cols == 1 else expression.tolist())
-    text = re.sub(r"\*\*2\b", "²", str(expression))
-    for python, written in (("**(-1)", "⁻¹"), ("**", "^"), (".T", "ᵀ"), ("*", "·")):
-        text = text.replace(python, written)
-    return text
-
-
-def _equation(left: Expr, relation: Relation, right: Expr, heading: str = "") -> Equation:
-    sign = r" \leq " if relation == "≤" else " = "
-    latex = sign.join(sympy.latex(side, mat_symbol_style="bold") for side in (left, right))
-    return Equation(f"{plain(left)} {relation} {plain(right)}", latex, heading)
 
 
 def _numerator(expression: Expr) -> Expr:

@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 
 import sympy
 from sympy import MatAdd, MatrixSymbol, Symbol, symbols
+from sympy.printing.precedence import PRECEDENCE
 
 Expr: TypeAlias = Any
 
@@ -31,31 +32,41 @@ Y, e, u, v, w, w_now = (
 )
 identity = sympy.Identity(d)
 
-# A step states its hypotheses through these: λ ≥ 1 is λ = 1 + k₁, and |N| ≤ M is N = (2θ₁ − 1)M.
-SLACKS = k1, k2, k3 = symbols("k_1:4", nonnegative=True)
-SHARES = theta1, theta2, theta3, theta4 = symbols("θ_1:5", positive=True)
+# A step states its hypotheses through these: λ ≥ 1 is λ = 1 + k₁, and |N| ≤ M is N = (2φ₁ − 1)M.
+k1, k2, k3 = symbols("k_1:4", nonnegative=True)
+whole1, whole2 = symbols("k_4:6", integer=True, nonnegative=True)
+SLACKS = k1, k2, k3, whole1, whole2
+SHARES = phi1, phi2, phi3, phi4 = symbols("φ_1:5", positive=True)
 
 
 class Dot(sympy.Expr):  # type: ignore[misc]
-    """uᵀv for column vectors u and v, as a number."""
+    """uᵀv for column vectors u and v, as a number.
+
+    It has no `doit`, which sympy calls at will: u and v must stay open to substitution until
+    `evaluated` closes them.
+    """
 
     is_commutative = is_real = True
+    precedence = PRECEDENCE["Mul"]
 
-    def doit(self, **hints: object) -> Expr:
+    def value(self) -> Expr:
         left, right = (side.doit() for side in self.args)
-        if isinstance(left, sympy.MatrixBase):
-            return left.dot(right.as_explicit())
-        return sympy.Add(*(scale for scale, _ in _terms(left.T * right)))
+        if left.has(MatrixSymbol):
+            return sympy.Add(*(scale for scale, _ in _terms(left.T * right)))
+        return left.as_explicit().dot(right.as_explicit())
 
     def _sympystr(self, printer: Any) -> str:
-        left, right = self.args
-        return f"{printer.parenthesize(left, 1000, True)}ᵀ{printer.parenthesize(right, 45)}"
+        return "{}ᵀ{}".format(*self._sides(printer))
 
-    def _latex(self, printer: Any, exp: str = "") -> str:
+    def _latex(self, printer: Any) -> str:
+        return "{}^T {}".format(*self._sides(printer))
+
+    def _sides(self, printer: Any) -> tuple[str, str]:
         left, right = self.args
-        shown = rf"{printer.parenthesize(left, 1000, strict=True)}^T "
-        shown += printer.parenthesize(right, 45)
-        return rf"\left({shown}\right)^{{{exp}}}" if exp else shown
+        return (
+            printer.parenthesize(left, PRECEDENCE["Pow"]),
+            printer.parenthesize(right, PRECEDENCE["Add"]),
+        )
 
 
 class Mean(sympy.Expr):  # type: ignore[misc]
@@ -67,9 +78,9 @@ class Mean(sympy.Expr):  # type: ignore[misc]
     def free_symbols(self) -> set[Expr]:
         return set(self.args[0].free_symbols) - {N}
 
-    def doit(self, **hints: object) -> Expr:
+    def value(self) -> Expr:
         moments = (1, 0, sigma**2)
-        powers = sympy.Poly(self.args[0].doit(), N).terms()
+        powers = sympy.Poly(self.args[0], N).terms()
         return sum(factor * moments[power] for (power,), factor in powers)
 
     def _sympystr(self, printer: Any) -> str:
@@ -79,9 +90,14 @@ class Mean(sympy.Expr):  # type: ignore[misc]
         return rf"E\left[{printer._print(self.args[0])}\right]"
 
 
+def evaluated(expression: Expr, kind: type[Dot | Mean] = Dot) -> Expr:
+    """With each `kind` worked out, innermost first."""
+    return expression.replace(lambda part: isinstance(part, kind), lambda part: part.value())
+
+
 def coefficients(expression: Expr) -> list[Expr]:
     """Scalars that vanish only if `expression` does: itself, or one for each product in it."""
-    value = expression.doit()
+    value = evaluated(expression).doit()
     if not value.is_Matrix:
         return [value]
     collected: dict[tuple[Expr, ...], Expr] = {}

@@ -42,7 +42,7 @@ class Judge:
                 if self._judge(name).status is not Status.PASSED
             )
         figures: dict[str, object] = {"place": claim.place, "uses": list(claim.uses)}
-        details = _details(claim.printed, printed, f"As printed: {claim.place}", _readings(claim))
+        details = _details(claim.printed, printed, f"Statement: {claim.place}", _readings(claim))
         if claim.plot:
             details.append(claim.plot())
         if claim.corrected:

@@ -13,7 +13,7 @@ from firproof.proofs_check.claims.paper.good_event import small_epsilon
 from firproof.proofs_check.claims.paper.lemma_2 import s, size_R, size_Y
 from firproof.proofs_check.claims.setting import Setting, fractions, settings, two_point
 from firproof.proofs_check.claims.steps import Step
-from firproof.proofs_check.claims.symbols import d, k1, k2, k3, sigma, t, theta1, theta2
+from firproof.proofs_check.claims.symbols import d, k1, phi1, phi2, sigma, t, whole1
 
 short = settings([1, 2], [1, 2], beyond=1)
 SCOPE = "d and n up to 2, each over every outcome of the noise"
@@ -28,7 +28,7 @@ corrected_20 = Comparison(
 )
 old, new = sympy.symbols("μ_{t-1} μ_t", positive=True)
 summand = (size_R * size_Y + sigma**2) ** 2 * new
-by_lemma_2c = {size_R: theta1 * s * old * size_Y, new: theta2 * old}
+by_lemma_2c = {size_R: phi1 * s * old * size_Y, new: phi2 * old}
 
 EQ_20 = Claim(
     id="eq-20",
@@ -40,7 +40,8 @@ EQ_20 = Claim(
     weight=Weight.PROOF,
     printed=Statement(
         Equation(
-            "E Σ_{t≥1} (|R_t|‖𝐘_t‖ + σ²)² λ₁(A_t⁻¹) ≤ E Σ_{t≥0} {‖𝐘_t‖(1 + tσ²)λ₁(A_t⁻¹) + σ²}² λ₁(A_t⁻¹)",
+            "E Σ_{t≥1} (|R_t|‖𝐘_t‖ + σ²)² λ₁(A_t⁻¹) "
+            "≤ E Σ_{t≥0} {‖𝐘_t‖(1 + tσ²)λ₁(A_t⁻¹) + σ²}² λ₁(A_t⁻¹)",
             r"E\sum_{t=1}^n(|R_t|\|\mathbf{Y}_t\|+\sigma^2)^2\lambda_1(A_t^{-1})\leq E\sum_{t=0}^n"
             r"\{\|\mathbf{Y}_t\|(1+t\sigma^2)\lambda_1(A_t^{-1})+\sigma^2\}^2\lambda_1(A_t^{-1})",
         ),
@@ -65,14 +66,15 @@ EQ_20 = Claim(
         Equation(
             "… ≤ E Σ_{t≥0} {‖𝐘_{t+1}‖²(1 + tσ²)λ₁(A_t⁻¹) + σ²}² λ₁(A_t⁻¹)",
             r"\ldots\leq E\sum_{t=0}^n"
-            r"\{\|\mathbf{Y}_{t+1}\|^2(1+t\sigma^2)\lambda_1(A_t^{-1})+\sigma^2\}^2\lambda_1(A_t^{-1})",
+            r"\{\|\mathbf{Y}_{t+1}\|^2(1+t\sigma^2)\lambda_1(A_t^{-1})+\sigma^2\}^2"
+            r"\lambda_1(A_t^{-1})",
         ),
         Verdict.PROVED,
         [
             Proof(
                 [
                     Step(
-                        "term t on the left is at most term t − 1 on the right, with μ_t = λ₁(A_t⁻¹)",
+                        "term t on the left is at most term t − 1 on the right; μ_t = λ₁(A_t⁻¹)",
                         summand,
                         "≤",
                         (size_Y**2 * s * old + sigma**2) ** 2 * old,
@@ -110,9 +112,11 @@ EQ_21 = Claim(
     weight=Weight.PROOF,
     printed=Statement(
         Equation(
-            "E Σ T_t(λ_d(K_t)) ≤ E Σ T_t(λ_d(K_{t/d})), with T_t(λ) = {σ² + ‖𝐘_t‖(1 + tσ²)/(1 + λ)}²/(1 + λ)",
-            r"E\sum_{t=0}^nT_t(\lambda_d(K_t))\leq E\sum_{t=0}^nT_t(\lambda_d(K_{t/d})),\quad T_t(\lambda)="
-            r"\left\{\sigma^2+\frac{\|\mathbf{Y}_t\|(1+t\sigma^2)}{1+\lambda}\right\}^2\frac{1}{1+\lambda}",
+            "E Σ T_t(λ_d(K_t)) ≤ E Σ T_t(λ_d(K_{t/d})), "
+            "with T_t(λ) = {σ² + ‖𝐘_t‖(1 + tσ²)/(1 + λ)}²/(1 + λ)",
+            r"E\sum_{t=0}^nT_t(\lambda_d(K_t))\leq E\sum_{t=0}^nT_t(\lambda_d(K_{t/d})),\quad "
+            r"T_t(\lambda)=\left\{\sigma^2+\frac{\|\mathbf{Y}_t\|(1+t\sigma^2)}{1+\lambda}\right\}^2"
+            r"\frac{1}{1+\lambda}",
         ),
         Verdict.REFUTED,
         [
@@ -127,9 +131,11 @@ EQ_21 = Claim(
     ),
     corrected=Statement(
         Equation(
-            "the same, with the blocks 𝐘_{di} and T_t(λ) = {σ² + ‖𝐘_{t+1}‖²(1 + tσ²)/(1 + λ)}²/(1 + λ)",
-            r"K_{t/d}=\sum_{i=1}^{\lfloor t/d\rfloor}\mathbf{Y}_{di}\mathbf{Y}_{di}^T,\quad T_t(\lambda)="
-            r"\left\{\sigma^2+\frac{\|\mathbf{Y}_{t+1}\|^2(1+t\sigma^2)}{1+\lambda}\right\}^2\frac{1}{1+\lambda}",
+            "the same, with the blocks 𝐘_{di} "
+            "and T_t(λ) = {σ² + ‖𝐘_{t+1}‖²(1 + tσ²)/(1 + λ)}²/(1 + λ)",
+            r"K_{t/d}=\sum_{i=1}^{\lfloor t/d\rfloor}\mathbf{Y}_{di}\mathbf{Y}_{di}^T,\quad "
+            r"T_t(\lambda)=\left\{\sigma^2+\frac{\|\mathbf{Y}_{t+1}\|^2(1+t\sigma^2)}{1+\lambda}\right\}^2"
+            r"\frac{1}{1+\lambda}",
         ),
         Verdict.PROVED,
         [
@@ -166,7 +172,7 @@ corrected_22 = Comparison(
 )
 L = sympy.Symbol("L", positive=True)
 blocks, rest = sympy.symbols("t' r", integer=True, nonnegative=True)
-in_a_block = {t: d * blocks + rest, d: rest + 1 + k2, L: z + k3}
+in_a_block = {t: d * blocks + rest, d: rest + 1 + whole1, L: z + k1}
 
 EQ_22_23 = Claim(
     id="eq-22-23",
@@ -180,7 +186,8 @@ EQ_22_23 = Claim(
     weight=Weight.PROOF,
     printed=Statement(
         Equation(
-            "(21) ≤ Σ_{t′ ≤ n/d} 2d³ T_{dt′}(0) exp(−t′C) + d T_{dt′}((σ² − εF)t′), with the T of (21)",
+            "(21) ≤ Σ_{t′ ≤ n/d} 2d³ T_{dt′}(0) exp(−t′C) + d T_{dt′}((σ² − εF)t′), "
+            "with the T of (21)",
             r"(21)\leq\sum_{t'=0}^{\lfloor n/d\rfloor}2d^3\,T_{dt'}(0)\,e^{-t'C}"
             r"+d\,T_{dt'}((\sigma^2-\epsilon F)t')",
         ),
@@ -214,7 +221,7 @@ EQ_22_23 = Claim(
             Proof(
                 [
                     Step(
-                        "each of the d times t that share a t′ has T at most that of the last, with z = ‖𝐘‖² ≤ L",
+                        "of the d times that share a t′, the last bounds T, with z = ‖𝐘‖² ≤ L",
                         at_least,
                         "≤",
                         term(sigma**2, L, d * blocks + d - 1, least),

@@ -14,7 +14,7 @@ from firproof.proofs_check.claims.paper.lemma_3b import N_a, N_b, bounded, x_a, 
 from firproof.proofs_check.claims.paper.perturbation import lipschitz_factor
 from firproof.proofs_check.claims.setting import Setting, fractions, settings, two_point
 from firproof.proofs_check.claims.steps import Step
-from firproof.proofs_check.claims.symbols import Dot, K, M, identity, sigma, theta3, u
+from firproof.proofs_check.claims.symbols import Dot, K, M, identity, phi3, sigma, u
 
 
 def _printed_entry_bound(case: Setting) -> Fraction:
@@ -102,7 +102,7 @@ CONSTANT_F = Claim(
                         K**2 + sigma**2,
                         "≤",
                         (K + M) ** 2,
-                        {sigma: theta3 * M},
+                        {sigma: phi3 * M},
                     ),
                 ],
                 Step("the bound without its cross term", noisy_entry, "≤", K**2 + M**2, bounded),

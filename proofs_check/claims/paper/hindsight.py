@@ -19,8 +19,8 @@ from firproof.reference.linear import Vector, diagonal, dot, plus, plus_outer, s
 def _printed_optimum(case: Setting) -> Vector:
     gram = diagonal([case.length * case.noise_var] * case.order)
     moment: Vector = [0] * case.order
-    for t in range(1, case.length + 1):
-        X = window(case.signal, t, case.order)
+    for time in range(1, case.length + 1):
+        X = window(case.signal, time, case.order)
         gram, moment = plus_outer(gram, X), plus(moment, X[0], X)
     return solve(gram, moment)
 

@@ -20,8 +20,8 @@ from firproof.proofs_check.claims.symbols import (
     d,
     e,
     identity,
+    phi1,
     sigma,
-    theta1,
     u,
     w,
     w_now,
@@ -54,8 +54,8 @@ FOOTNOTE_3 = Claim(
             Proof(
                 [Step("A_t times the update is I", grown * updated_inverse, "=", identity)],
                 Step(
-                    "the denominator without its 1",
-                    grown * (A.I - A.I * Y * Y.T * A.I / Dot(Y, A.I * Y)),
+                    "a minus in the denominator",
+                    grown * (A.I - A.I * Y * Y.T * A.I / (1 - Dot(Y, A.I * Y))),
                     "=",
                     identity,
                 ),
@@ -274,7 +274,7 @@ EQ_15 = Claim(
                         size_R**2 * size_Y**2 + 2 * sigma**2 * product + sigma**4,
                         "≤",
                         (size_R * size_Y + sigma**2) ** 2,
-                        {product: (2 * theta1 - 1) * size_R * size_Y},
+                        {product: (2 * phi1 - 1) * size_R * size_Y},
                     ),
                 ],
                 Step(
@@ -282,7 +282,7 @@ EQ_15 = Claim(
                     size_R**2 * size_Y**2 + 2 * sigma**2 * product + sigma**4,
                     "≤",
                     size_R**2 * size_Y**2 + sigma**4,
-                    {product: (2 * theta1 - 1) * size_R * size_Y},
+                    {product: (2 * phi1 - 1) * size_R * size_Y},
                 ),
                 trusts=[
                     "Rayleigh's bound gᵀBg ≤ λ₁(B)‖g‖²",

@@ -12,7 +12,7 @@ from firproof.proofs_check.claims.paper.blocks import block_sum
 from firproof.proofs_check.claims.paper.losses import grown
 from firproof.proofs_check.claims.setting import Setting, fractions, settings
 from firproof.proofs_check.claims.steps import Step
-from firproof.proofs_check.claims.symbols import A, Dot, Y, d, k1, k2, t, u
+from firproof.proofs_check.claims.symbols import A, Dot, Y, d, t, u, whole1, whole2
 from firproof.reference.equations import window
 
 
@@ -29,7 +29,7 @@ behind = Comparison(
     "λ_d(K_{t/d}) ≤ λ_d(K_t) with 𝐘_{di}", "≤", partial(_least_eigenvalues, offset=0)
 )
 i = sympy.Symbol("i", integer=True, positive=True)
-within_t = {t: d * (i + k1) + k2}
+within_t = {t: d * (i + whole1) + whole2}
 
 LEMMA_3A = Claim(
     id="lemma-3a",
@@ -97,7 +97,7 @@ squares = clean * clean.T + noise * noise.T
 CROSS_TERM = Claim(
     id="cross-term",
     place="the proof of Lemma 3(b)",
-    summary="the cross term of (x + N)(x + N)ᵀ is not 2xNᵀ",
+    summary="writes 2xNᵀ for xNᵀ + Nxᵀ",
     weight=Weight.HARMLESS,
     printed=Statement(
         Equation(
@@ -137,6 +137,6 @@ CROSS_TERM = Claim(
             ),
             Search(mirrored, doubled, settings([2, 3], [3], beyond=1, path=True), "d = 2 or 3"),
         ],
-        note="Each entry keeps the same mean and the same bound, which is all that the proof needs.",
+        note="Each entry keeps its mean and its bound, which is all that the proof needs.",
     ),
 )

@@ -93,7 +93,7 @@ bounded = {
 LEMMA_3B = Claim(
     id="lemma-3b",
     place="Lemma 3(b)",
-    summary="Hoeffding's range is halved, so the exponent is four times too large",
+    summary="the exponent is four times too large",
     uses=["eq-16", "cross-term"],
     reading="t′ is at least 1, since the mean over no blocks is undefined.",
     weight=Weight.PROOF,
@@ -145,7 +145,9 @@ LEMMA_3B = Claim(
                         {C: 2 * epsilon**2 / (reach**2 * d**4)},
                     ),
                 ],
-                Step("the printed range, from 0 to M(M + 2K)", 0, "≤", entry, bounded),
+                Step(
+                    "a range of half the width, as the printed C would need", 0, "≤", entry, bounded
+                ),
                 trusts=["Hoeffding's inequality", "windows that share no sample are independent"],
             ),
             Search(

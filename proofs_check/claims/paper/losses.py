@@ -114,7 +114,7 @@ second_difference = quadratic(u + v) - 2 * quadratic(u) + quadratic(u - v)
 HESSIAN = Claim(
     id="hessian",
     place="the sentence before (8)",
-    summary="the Hessian of L_t is 2A_t, not A_t",
+    summary="calls A_t the Hessian, which is 2A_t",
     weight=Weight.HARMLESS,
     printed=Statement(
         Equation("∇²L_t = A_t", r"\nabla^2 L_t = A_t"),

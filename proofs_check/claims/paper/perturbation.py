@@ -13,7 +13,7 @@ from firproof.proofs_check.claims.evidence import Comparison, Counterexample, Pr
 from firproof.proofs_check.claims.intervals import Real, least_eigenvalue, power
 from firproof.proofs_check.claims.setting import fractions, listed
 from firproof.proofs_check.claims.steps import Step
-from firproof.proofs_check.claims.symbols import Dot, Symmetric, d, theta1, theta2, theta3, u
+from firproof.proofs_check.claims.symbols import Dot, Symmetric, d, phi1, phi2, phi3, u
 
 Square = tuple[tuple[Fraction, ...], ...]
 
@@ -60,7 +60,7 @@ unscaled = Comparison("(17) with F = 1", "≤", partial(_movement, with_factor=F
 A, B, E = (Symmetric(name, d, d) for name in "ABE")
 u_a, u_b, E_ab = sympy.symbols("u_a u_b E_{ab}", real=True)
 size = sympy.Symbol("|E_{ab}|", nonnegative=True)
-in_range = {u_a: 2 * theta1 - 1, u_b: 2 * theta2 - 1, E_ab: (2 * theta3 - 1) * size}
+in_range = {u_a: 2 * phi1 - 1, u_b: 2 * phi2 - 1, E_ab: (2 * phi3 - 1) * size}
 
 EQ_17 = Claim(
     id="eq-17",

@@ -12,11 +12,12 @@ ALMOST_SURE = Claim(
         Equation(
             "lim sup (Σ (x_t − X̂_t)² − min_u Σ (x_t − uᵀ𝐘_t)²)/n ≤ 0 almost surely",
             r"\limsup_{n\to\infty}\frac{1}{n}\left(\sum_{t=1}^n(x_t-\hat{X}_t^*)^2"
-            r"-\min_{\mathbf{u}}\sum_{t=1}^n(x_t-\mathbf{u}^T\mathbf{Y}_t)^2\right)\leq 0\ \ \mathrm{a.s.}",
+            r"-\min_{\mathbf{u}}\sum_{t=1}^n(x_t-\mathbf{u}^T\mathbf{Y}_t)^2\right)"
+            r"\leq 0\ \ \mathrm{a.s.}",
         ),
         Verdict.UNCHECKED,
-        note="No finite run bears on a limit. A tail of exp(−α√n) is summable, so the Borel–Cantelli "
-        "lemma would give it from a corrected part 2 that holds for all u at once.",
+        note="No finite run bears on a limit. A tail of exp(−α√n) is summable, so the "
+        "Borel–Cantelli lemma would give it from a corrected part 2 that holds for all u at once.",
     ),
 )
 
@@ -30,8 +31,8 @@ UNBOUNDED_NOISE = Claim(
             "Theorem 1 holds without |N_t| < M", r"\mathrm{Theorem\ 1\ holds\ without}\ |N_t|<M"
         ),
         Verdict.UNCHECKED,
-        note="It looks false if only the variance is finite. With x = 0 and d = 1 the weight is about "
-        "1 − σ²/(the mean of N²), so one sample above σ√t keeps it of order 1. If P(N² > z) falls "
-        "like z^−p with 1 < p < 2, that suggests a regret of order n^(2−p).",
+        note="It looks false if only the variance is finite. With x = 0 and d = 1 the weight is "
+        "about 1 − σ²/(the mean of N²), so one sample above σ√t keeps it of order 1. If P(N² > z) "
+        "falls like z^−p with 1 < p < 2, that suggests a regret of order n^(2−p).",
     ),
 )

@@ -13,7 +13,7 @@ from firproof.proofs_check.claims.evidence import Comparison, Counterexample, Pr
 from firproof.proofs_check.claims.intervals import Real, ln
 from firproof.proofs_check.claims.setting import fractions
 from firproof.proofs_check.claims.steps import Step
-from firproof.proofs_check.claims.symbols import k1, t, theta1, theta2
+from firproof.proofs_check.claims.symbols import k1, phi1, phi2, t
 
 
 @dataclass(frozen=True)
@@ -99,7 +99,7 @@ SUM_INTEGRAL = Claim(
                         summand,
                         "≤",
                         m**2 / (1 + a * t),
-                        {b: theta1 * m, c: theta2 * a * m},
+                        {b: phi1 * m, c: phi2 * a * m},
                     ),
                     Step(
                         "for x ≤ t the integrand is larger",

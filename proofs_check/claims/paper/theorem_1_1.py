@@ -28,10 +28,10 @@ from firproof.proofs_check.claims.symbols import (
     k2,
     k3,
     n,
+    phi1,
+    phi2,
+    phi3,
     sigma,
-    theta1,
-    theta2,
-    theta3,
 )
 from firproof.proofs_check.regret.bound import explicit_bound
 from firproof.reference.equations import best_in_hindsight, by_solving, expected_loss
@@ -77,7 +77,7 @@ STEPS = [
         {s: shrinkage, least: 1 + k1},
     ),
     Step(
-        "step 6: summation by parts, where Δ is the rise of λ",
+        "step 6: summation by parts, with q at its largest and Δ the rise of λ",
         summand,
         "=",
         (L * G_old - 2 * sigma**2 * s) * a_old
@@ -90,7 +90,7 @@ STEPS = [
         (L * rise / h**2 - sigma**4) * a,
         "≤",
         (L / h**2 - sigma**2 / h) * rise / least,
-        {a: theta1 / least, rise: theta2 * h * sigma**2, L: sigma**2 + k1, h: theta3},
+        {a: phi1 / least, rise: phi2 * h * sigma**2, L: sigma**2 + k1, h: phi3},
     ),
     Step(
         "step 6: the last term of the telescope",
@@ -98,13 +98,13 @@ STEPS = [
         "≤",
         sigma**2 * (S + 1 / h),
         {
-            a: theta1 / least,
-            s: theta2 * shrinkage,
+            a: phi1 / least,
+            s: phi2 * shrinkage,
             G: ceiling,
             L: sigma**2 + k1,
             least: 1 + k2,
             S: 1 + k3,
-            h: theta3,
+            h: phi3,
         },
     ),
 ]
@@ -149,15 +149,17 @@ THEOREM_1_1 = Claim(
     place="Theorem 1(1) and (24)",
     summary="the expected regret is O(log n / n), by a repaired proof",
     uses=["eq-15", "eq-22-23", "sum-integral"],
-    reading="O(log n) has no constant that a run could contradict, so the audit takes the explicit "
-    "bound below, for n ≥ d and any θ > 0, with L = d(K + M)², h = (1 − e^−θ)/θ, β = dL/(1 − e^−θ) "
+    reading="The regret is the total squared error less that of the fixed filter that attains (2). "
+    "O(log n) has no constant that a run could contradict, so the audit takes the explicit "
+    "bound above, for n ≥ d and any θ > 0, with L = d(K + M)², h = (1 − e^−θ)/θ, β = dL/(1 − e^−θ) "
     "and μ = 1 + (d−1)σ² + β(1 + ln d). Unlike (24), it does not grow with ‖u‖.",
     printed=Statement(
         Equation(
-            "E Σ (x_t − X̂_t)² − min_u E Σ (x_t − uᵀ𝐘_t)² ≤ n/(n−d+1) + L(μ² + β²) + σ²(μ + 1/h − 2) "
-            "+ (L/h² − σ²/h) ln(1 + hσ²n)",
-            r"\mathrm{regret}_n\leq\frac{n}{n-d+1}+L(\mu^2+\beta^2)+\sigma^2\left(\mu+\frac{1}{h}-2"
-            r"\right)+\left(\frac{L}{h^2}-\frac{\sigma^2}{h}\right)\ln(1+h\sigma^2n)",
+            "expected regret ≤ n/(n−d+1) + L(μ² + β²) + σ²(μ + 1/h − 2) "
+            "+ (L/h² − σ²/h) ln(1 + hσ²n) = O(log n)",
+            r"E\,\mathrm{regret}\leq\frac{n}{n-d+1}+L(\mu^2+\beta^2)+\sigma^2\left(\mu+\frac{1}{h}-2"
+            r"\right)+\left(\frac{L}{h^2}-\frac{\sigma^2}{h}\right)\ln(1+h\sigma^2n)"
+            r"=O(\log n)",
         ),
         Verdict.CHECKED,
         [
@@ -176,7 +178,7 @@ THEOREM_1_1 = Claim(
                     "Δ/λ is at most the rise of ln λ",
                 ],
                 gaps=[
-                    "step 4, a maximal inequality for the least eigenvalue of a sum of independent matrices",
+                    "step 4, a maximal inequality for the least eigenvalue of a random sum",
                     "step 5, the first two moments of the shortfall that it bounds",
                 ],
             ),

@@ -30,6 +30,12 @@ after_zeros = Step(
     -m,
     {Y: 0},
 )
+LATE_START = {
+    "d": "1",
+    "x": "1 throughout",
+    "N": "±1 with equal chances",
+    "Y": "m zeros and then a 2, for any m ≥ 2",
+}
 chance = sympy.Rational(1, 2) ** (m + 1)
 
 
@@ -50,10 +56,9 @@ def _regret_against_zero(case: Setting, level: int) -> tuple[Real, Real]:
 THEOREM_1_2 = Claim(
     id="theorem-1-2",
     place="Theorem 1(2)",
-    summary="the regret's tail is not exponentially small in n",
-    uses=["bounded-martingale", "eq-22-23"],
-    reading="The regret is the filter's squared error less that of u. The counterexample takes "
-    "d = 1, x ≡ 1, N = ±1 with equal chances, u = 0, ε = 2 and n = m².",
+    summary="claims a tail of exp(−αn), but it can be 2^(−√n−1) or more",
+    uses=["bounded-martingale", "lemma-3b"],
+    reading="The regret is the filter's total squared error less that of the fixed filter u.",
     damage="A closing bracket is missing after the O(log n / n).",
     weight=Weight.RESULT,
     plot=tail_plot,
@@ -101,7 +106,7 @@ THEOREM_1_2 = Claim(
                     0,
                 ),
                 trusts=["the filter's other squared errors are not negative"],
-                refutes=True,
+                refutes={**LATE_START, "n": "m²", "u": "0", "ε": "2"},
             ),
             Search(
                 Comparison(
@@ -111,7 +116,7 @@ THEOREM_1_2 = Claim(
                 ),
                 Comparison("regret/n ≥ 6", "≤", partial(_regret_against_zero, level=2 * LEVEL)),
                 _late_starts(squared=True),
-                "that start, m ≤ 6, any later noise and the paper's hypotheses confirmed",
+                "m ≤ 6 and any later noise, each confirmed to meet the paper's hypotheses",
                 examples=20,
             ),
         ],
@@ -148,16 +153,16 @@ increment = (1 - w * Y) ** 2 - ((Y - w * Y) ** 2 + 2 * w - 1)
 BOUNDED_MARTINGALE = Claim(
     id="bounded-martingale",
     place="the paragraph after (24)",
-    summary="the martingale of Lemma 1 does not have bounded increments",
+    summary="calls Lemma 1's martingale bounded, but its steps can grow like t",
     uses=["lemma-1"],
     reading="The outline of part 2 calls on the concentration of bounded martingales, which needs "
-    "a bound B on the increments that holds for every t. The counterexample takes d = 1, x ≡ 1 "
-    "and N = ±1 with equal chances.",
+    "a bound B on the increments that holds for every t.",
     weight=Weight.RESULT,
     printed=Statement(
         Equation(
             "|(x_t − w_{t−1}ᵀ𝐘_t)² − ℓ_t(w_{t−1}) + σ²| ≤ B",
-            r"\left|(x_t-\mathbf{w}_{t-1}^T\mathbf{Y}_t)^2-\ell_t(\mathbf{w}_{t-1})+\sigma^2\right|\leq B",
+            r"\left|(x_t-\mathbf{w}_{t-1}^T\mathbf{Y}_t)^2-\ell_t(\mathbf{w}_{t-1})+\sigma^2\right|"
+            r"\leq B",
         ),
         Verdict.REFUTED,
         [
@@ -174,7 +179,7 @@ BOUNDED_MARTINGALE = Claim(
                 ],
                 Step("an increment that does not grow", increment, "=", -4, {Y: 2, w: -m}),
                 trusts=["m is any whole number, and each such start has positive probability"],
-                refutes=True,
+                refutes=LATE_START,
             ),
             Search(
                 Comparison(
@@ -184,7 +189,7 @@ BOUNDED_MARTINGALE = Claim(
                 ),
                 Comparison("it is at least −10", "≤", lambda case: (-10, _last_increment(case))),
                 _late_starts(squared=False),
-                "that start, m ≤ 30 and the paper's hypotheses confirmed",
+                "m ≤ 30, each confirmed to meet the paper's hypotheses",
                 examples=10,
             ),
         ],
@@ -209,6 +214,7 @@ BOUNDED_MARTINGALE = Claim(
                 "d ≤ 2 and t ≤ 5",
             )
         ],
-        note="A bound that grows like t is too weak for the Azuma–Hoeffding inequality to say anything.",
+        note="A bound that grows like t is too weak for the Azuma–Hoeffding inequality to "
+        "say anything.",
     ),
 )
