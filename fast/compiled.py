@@ -40,7 +40,7 @@ class _Table(NamedTuple):
 
 
 class _Work(NamedTuple):
-    """Flat tables, each an allocation of its own: the compiler must see that they do not overlap."""
+    """Flat tables, allocated one by one so that the compiler sees that they do not overlap."""
 
     y: Array
     f: Array

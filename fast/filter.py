@@ -72,7 +72,7 @@ class Filter:
 
     @property
     def weights(self) -> NDArray[np.float64]:
-        """w_t after the samples so far, newest tap first, on an axis after those of the channels."""
+        """w_t after the samples so far, as [*channels, tap] with the newest tap first."""
         with np.errstate(all="ignore"):
             weights = self._lattice.weights(self._noise_var)
         if not np.isfinite(weights).all():

@@ -30,7 +30,7 @@ def exact_samples(samples: Any, name: str = "y") -> NDArray[Any]:
     for index, value in enumerate(array):
         if not isinstance(value, Real):
             raise InputError(f"{name}[{index}] must be a real number, not {value!r}")
-        if not abs(value) < math.inf:
+        if not -math.inf < value < math.inf:
             raise InputError(f"{name}[{index}] is {value}; samples must be finite")
     return np.array([exact(value) for value in array], dtype=object)
 

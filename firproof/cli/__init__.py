@@ -1,4 +1,4 @@
-"""The `firproof` command. Each subcommand imports its machinery when it runs, to keep --help quick."""
+"""The `firproof` command. A subcommand imports its machinery when it runs, so --help is quick."""
 
 import click
 

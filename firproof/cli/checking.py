@@ -29,7 +29,7 @@ def checking(run: Callable[..., Report]) -> Callable[..., None]:
     def command(
         json: Path | None, junit: Path | None, html: Path | None, verbose: bool, **arguments: Any
     ) -> None:
-        from firproof import report
+        from firproof import files, report
 
         check_paths()
         with progress_bar() as progress:
@@ -41,7 +41,8 @@ def checking(run: Callable[..., Report]) -> Callable[..., None]:
             (html, report.to_html),
         ):
             if path is not None:
-                path.write_text(render(outcome), encoding="utf-8")
+                with files.written_whole(path) as draft:
+                    draft.write_text(render(outcome), encoding="utf-8")
         report.show(replace(outcome, in_full=outcome.in_full or verbose))
         sys.exit(0 if outcome.ok else 1)
 

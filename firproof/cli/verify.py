@@ -1,6 +1,44 @@
+"""`firproof verify`."""
+
+from concurrent.futures import Executor
+from pathlib import Path
+
 import click
 
+from firproof.cli.checking import INPUT_FILE, checking
+from firproof.cli.column import column_option
+from firproof.cli.jobs import jobs_option
+from firproof.results import Progress, Report
 
-@click.command()
-def verify() -> None:
-    raise NotImplementedError
+
+@click.command(epilog="Example: firproof verify take1.wav --noise-var 1e-4 --order 16")
+@click.argument("file", type=INPUT_FILE, required=False)
+@click.option("--noise-var", type=float, help="With FILE: the noise variance (full scale is 1).")
+@click.option("--order", type=int, help="With FILE: the number of taps.")
+@column_option
+@checking
+@jobs_option
+def verify(
+    file: Path | None,
+    noise_var: float | None,
+    order: int | None,
+    column: str | None,
+    seed: int,
+    executor: Executor | None,
+    progress: Progress,
+) -> Report:
+    """Run the cross-check, the audit and the regret search.
+
+    With FILE (WAV, FLAC, NPY or a table), cross-check the fast filter on that recording instead.
+    """
+    if file is None and (noise_var, order, column) != (None, None, None):
+        raise click.UsageError("--noise-var, --order and --column go with a FILE")
+
+    from firproof import files, verify
+
+    if file is None:
+        return verify.verify(seed=seed, executor=executor, progress=progress)
+    if noise_var is None or order is None:
+        raise click.UsageError("a FILE needs both --noise-var and --order")
+    channels = files.read_signal(file, column).samples
+    return verify.verify_recording(file.name, channels, order, noise_var, progress=progress)

@@ -1,4 +1,4 @@
-"""Real recordings that ship with the package, in their raw units. data/CREDITS.md has the sources."""
+"""The real recordings that ship, in their raw units. data/CREDITS.md has the sources."""
 
 from collections.abc import Callable
 from pathlib import Path

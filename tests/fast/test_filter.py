@@ -64,10 +64,16 @@ def test_long_silences_and_constants(family, noise_var):
     assert worst_ratio(y, 4, noise_var) <= yardstick.MAX_RATIO
 
 
-@pytest.mark.parametrize("family", ["constant", "tone", "periodic"])
-def test_the_tail_of_ten_million_samples(family):
-    y = FAMILIES[family](10**7, np.random.default_rng(0))
-    assert worst_ratio(y, 3, 0.01, checkpoints=4) <= yardstick.MAX_RATIO
+@pytest.mark.parametrize("dtype", [np.float32, np.longdouble])
+def test_the_lattice_computes_in_the_dtype_that_it_is_given(dtype):
+    got = Lattice(2, 1, dtype=dtype).estimate(np.array([Y * 8]), 0.5)[0]
+    exact = reference.estimate(Y * 8, 2, 0.5)
+    error = max(
+        abs(reference.precision.exact(a) - reference.precision.exact(b))
+        for a, b in zip(got, exact, strict=True)
+    )
+    assert got.dtype == dtype
+    assert 0.1 < float(error) / np.finfo(dtype).eps < 20
 
 
 def test_the_sums_lose_nothing_between_blocks():

@@ -1,0 +1,62 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+from firproof.harness import yardstick
+
+Y = np.array([1.0, 2, -1, 3, 0, 2, -4, 1, 1, 0.5])
+
+
+def by_definition(y, order, noise_var, ridge):
+    """p and the two spreads at each sample, with explicit inverses."""
+    gram = ridge * np.eye(order)
+    for t in range(len(y)):
+        window = np.array([y[t - j] if t >= j else 0 for j in range(order)])
+        live = window * [j == 0 or t > j for j in range(order)]
+        a, k, c = np.linalg.inv(gram)[0], np.linalg.solve(gram, live), np.sqrt(np.diag(gram))
+        p = (ridge + t * noise_var) * (abs(a) @ c * np.sqrt(live @ k) + abs(k) @ c * np.sqrt(a[0]))
+        before = np.linalg.eigvalsh(gram)
+        gram = gram + np.outer(window, window)
+        yield p, np.linalg.eigvalsh(gram)[-1] / before[0], before[-1] / before[0]
+
+
+@pytest.mark.parametrize("order", [1, 3])
+def test_it_matches_its_definition(order):
+    exact = np.r_[np.zeros(8), -7, 0]
+    p, growth, condition = np.array(list(by_definition(Y, order, 0.4, 2.0))).T
+    measured = yardstick.measure(Y, exact, order, 0.4, 2.0)
+    m = [1, 2, 2, 3, 3, 3, 4, 4, 7, 7]
+    expected = np.sqrt(np.arange(1, 11)) * (m + np.maximum.accumulate(p))
+    assert_allclose(measured.allowance(), 2.0**-52 * expected)
+    assert_allclose(measured.allowance("float32"), 2.0**-23 * expected)
+    assert_allclose(measured.growth, np.maximum.accumulate(growth))
+    assert_allclose(measured.condition, condition)
+
+
+def test_checkpoints_see_every_sample_s_size_and_never_widen_the_allowance():
+    y = np.random.default_rng(0).standard_normal(5000)
+    y[777] = -40
+    at = [3, 900, 4999]
+    sparse = yardstick.measure(y, np.zeros(3), 3, 0.4, indices=at)
+    dense = yardstick.measure(y, np.zeros(5000), 3, 0.4)
+    assert_array_equal(sparse.magnitude, dense.magnitude[at])
+    assert_allclose(sparse.condition, dense.condition[at])
+    assert (sparse.allowance() <= dense.allowance()[at] * (1 + 1e-12)).all()
+
+
+def test_silence_allows_no_error_and_nan_is_never_within_an_allowance():
+    assert_array_equal(yardstick.measure([0, 0], [0, 0], 2, 1.0).allowance(), [0, 0])
+    ratios = yardstick.ratios([0, 1e-300, np.nan, 3], [0, 0, 0, 1], [0, 0, 1, 4])
+    assert_array_equal(ratios, [0, np.inf, np.inf, 0.5])
+
+
+def test_an_allowance_that_overflowed_excuses_nothing():
+    assert yardstick.ratios([1], [2], [np.inf]) == np.inf
+
+
+@pytest.mark.parametrize("length", [0, 1, 20, 21, 10**7])
+def test_checkpoints_are_about_as_many_as_asked_and_include_both_ends(length):
+    at = yardstick.checkpoints(length, 20).tolist()
+    assert at == sorted(set(at))
+    assert min(length, 10) <= len(at) <= 20
+    assert at[:1] + at[-1:] == ([0, length - 1] if length else [])

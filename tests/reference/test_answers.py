@@ -1,0 +1,144 @@
+import pickle
+from fractions import Fraction
+
+import mpmath
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from firproof import InputError, reference
+from firproof.reference import equations
+from firproof.reference.precision import confirmed, exact
+from firproof.reference.sums import states_at
+
+wild_floats = st.floats(allow_nan=False, allow_infinity=False) | st.integers(-2, 2).map(float)
+numbers = wild_floats | st.integers() | st.fractions(max_denominator=9)
+
+
+def assert_digits(got, truth, digits=50):
+    for value, true in zip(got, truth, strict=True):
+        assert isinstance(value, mpmath.mpf)
+        assert abs(exact(value) - true) * 10**digits <= abs(true)
+
+
+@given(
+    st.lists(numbers, max_size=6),
+    st.integers(1, 3),
+    numbers.map(abs),
+    st.sampled_from([1, 1e-30, Fraction(7, 3)]),
+    st.sampled_from([1, 50, 120]),
+)
+def test_every_digit_asked_for_is_right(y, order, noise_var, ridge, digits):
+    problem = [exact(v) for v in y], order, exact(noise_var), exact(ridge)
+    truth, options = equations.by_solving(*problem), {"ridge": ridge, "digits": digits}
+    for route in "solve", "recursion":
+        assert_digits(
+            reference.estimate(y, order, noise_var, route=route, **options), truth, digits
+        )
+    assert_digits(
+        reference.estimate_at(y, range(len(y)), order, noise_var, **options), truth, digits
+    )
+    *_, last = equations.states(*problem)
+    assert_digits(reference.weights(y, order, noise_var, **options), last.weights, digits)
+
+
+@pytest.mark.parametrize("nudge", [0, Fraction(1, 10**300)])
+def test_an_answer_that_cancels_to_nothing_or_nearly(nudge):
+    y = [Fraction(1, 3), Fraction(1, 7), Fraction(2, 7)]
+    w = list(equations.states(y, 2, Fraction(1, 11)))[-1].weights
+    y.append(-w[1] * y[-1] / w[0] + nudge)
+    assert_digits(reference.estimate(y, 2, Fraction(1, 11))[-1:], [w[0] * nudge])
+    assert_digits(reference.estimate_at(y, [3], 2, Fraction(1, 11)), [w[0] * nudge])
+
+
+@pytest.mark.parametrize(
+    "y",
+    [
+        [2**53 + 1, 0.5, 3],
+        np.array([2**63 - 1, -(2**63), 3]),
+        np.array([-(2**53) - 1, 1, 3]),
+        np.array([2**64 - 1, 1, 3], np.uint64),
+        np.array([-32768, 32767, 3], np.int16),
+        np.array([0.1, 0.2, 3], np.float32),
+        np.array([1, 2, 9], np.longdouble) / 3,
+        [mpmath.mpf("-0.1", dps=80), 2, 3],
+    ],
+)
+def test_samples_are_taken_exactly(y):
+    truth = equations.by_solving([exact(v) for v in y], 2, Fraction(1))
+    assert_digits(reference.estimate(y, 2, 1), truth)
+    assert_digits(reference.estimate_at(y, [2, 1, 2], 2, 1), [truth[2], truth[1], truth[2]])
+
+
+def test_sums_over_many_blocks_are_exact_even_with_every_bit_set():
+    rng = np.random.default_rng(0)
+    y = np.r_[
+        np.full(17_000, 1 - 2.0**-53), rng.normal(size=500) * 2.0 ** rng.integers(-99, 99, 500)
+    ]
+    whole = [int(exact(value) * 2**200) for value in y]
+    for t, state in zip([17_000, 17_500], states_at(y, [17_000, 17_500], 2, 3, 5), strict=True):
+        now, late = whole[:t], [0, *whole[: t - 1]]
+        sums = [
+            [Fraction(sum(map(int.__mul__, u, v)), 4**200) for v in (now, late)]
+            for u in (now, late)
+        ]
+        assert state.gram == [[sums[0][0] + 5, sums[0][1]], [sums[1][0], sums[1][1] + 5]]
+        assert state.moment == [sums[0][0] - 3 * t, sums[0][1]]
+
+
+def test_the_precision_rises_until_two_runs_agree():
+    def cancelling(field):
+        third = field(Fraction(1, 3))
+        return [(third + 10**70) - 10**70 + (third * 10**300 - field(Fraction(10**300 - 1, 3)))]
+
+    assert_digits(confirmed(cancelling, 50, lost_digits=10), [Fraction(2, 3)])
+    with pytest.raises(ArithmeticError, match="could not confirm"):
+        confirmed(lambda field: [field(Fraction(1)).context.eps], 5)
+
+
+def test_the_global_precision_is_neither_read_nor_changed():
+    with mpmath.workdps(3):
+        got = reference.estimate([1, 2, -1, 3], 2, 0.5)
+        assert mpmath.mp.dps == 3
+    assert_digits(pickle.loads(pickle.dumps(got))[-1:], [Fraction(27, 14)])
+
+
+def test_the_best_filter_and_the_loss():
+    assert_digits(reference.best_in_hindsight([1, 1], 3, 1), [Fraction(3, 7), Fraction(2, 7), 0])
+    # ‖u‖²·3 + (1 − 1/2)² + (2 − 1 − 2)² + 2·(2·(1/2)·(1/3))
+    loss = reference.cumulative_loss([0.5, 2], [1, 2], Fraction(1, 3), ridge=3)
+    assert_digits([loss], [Fraction(51, 4) + Fraction(5, 4) + Fraction(2, 3)])
+
+
+def test_progress_counts_the_checkpoints():
+    calls = []
+    reference.estimate_at([1, 2, 3], [2, 0], 1, 1, progress=lambda *call: calls.append(call[1:]))
+    assert calls == [(1, 2), (2, 2)]
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"y": [1, np.nan]}, r"y\[1\] is nan"),
+        ({"y": np.array([1, 2, -np.inf])}, r"y\[2\] is -inf"),
+        ({"y": [1, 2j]}, r"y\[1\] must be a real"),
+        ({"y": np.ones(2, complex)}, "complex"),
+        ({"y": np.ma.masked_equal([1, 2], 2)}, "masked"),
+        ({"y": [[1, 2]]}, "one-dimensional"),
+        ({"order": 0}, "order"),
+        ({"noise_var": -1}, "noise_var"),
+        ({"ridge": 0}, "ridge"),
+        ({"digits": 0}, "digits"),
+        ({"route": "guess"}, "route"),
+    ],
+)
+def test_bad_input_is_named(change, cause):
+    with pytest.raises(InputError, match=cause):
+        reference.estimate(**{"y": [1, 2], "order": 2, "noise_var": 1, **change})
+
+
+@pytest.mark.parametrize("index", [-1, 2, 0.5])
+def test_an_index_outside_the_signal_is_refused(index):
+    with pytest.raises(InputError, match="indices"):
+        reference.estimate_at([1, 2], [index], 2, 1)

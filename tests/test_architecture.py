@@ -1,0 +1,71 @@
+import ast
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import firproof
+
+ROOT = Path(__file__).parents[1]
+SOURCES = [
+    path
+    for top in ("firproof", "fast", "proofs_check", "reference")
+    for path in (ROOT / top).rglob("*.py")
+]
+FLOORS = [
+    {"parameters", "results", "exhibits"},
+    {"reference", "fast", "signals", "files"},
+    {"formulations", "denoiser", "strategies"},
+    {"harness"},
+    {"proofs_check", "gate", "stability"},
+    {"verify", "report"},
+    {"cli", "testing"},
+    {"__init__", "__main__"},
+]
+FLOOR_OF = {part: floor for floor, parts in enumerate(FLOORS) for part in parts}
+
+
+def imported_parts(source):
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            assert not getattr(node, "level", 0), "imports are absolute"
+            prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+            names = ((prefix + alias.name).split(".") for alias in node.names)
+            yield from (name[1] for name in names if name[0] == "firproof" and name[1:])
+
+
+def forbidden_imports(part, source):
+    allowed = {part, *FLOORS[0]}.union(*FLOORS[: FLOOR_OF[part]])
+    return set(imported_parts(source)) - allowed
+
+
+def test_a_floor_imports_only_from_the_floors_below():
+    for path in SOURCES:
+        part = next(
+            name for name in path.relative_to(ROOT).with_suffix("").parts if name != "firproof"
+        )
+        assert not forbidden_imports(part, path.read_text(encoding="utf-8")), path
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["from firproof import fast", "import firproof.gate.case", "from firproof.fast import stage"],
+)
+def test_the_floor_check_can_fail(line):
+    assert forbidden_imports("reference", line)
+
+
+@pytest.mark.parametrize(("module", "allowed"), [("fast", "numpy"), ("cli", "click")])
+def test_a_light_import_loads_one_library(module, allowed):
+    code = (
+        f"import sys; before = set(sys.modules); import firproof.{module};"
+        "loaded = {name.split('.')[0] for name in set(sys.modules) - before};"
+        "print(*sorted(loaded - sys.stdlib_module_names - {'firproof'}))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == [allowed]
+
+
+def test_every_public_name_resolves():
+    assert all(getattr(firproof, name) for name in firproof.__all__)
+    assert not hasattr(firproof, "no_such_name")
