@@ -9,7 +9,7 @@ from statistics import fmean
 
 BOX_HEIGHT = 34
 _LAYER_PITCH = 74
-_GAP = 10
+_GAP = 14
 _SWEEPS = 24
 
 # A box's name, or (source, layer): the lane in which that source's long arrows pass the layer.
@@ -72,7 +72,7 @@ def lay_out(edges: Sequence[tuple[str, str]]) -> Drawing:
 
 def _width(node: _Node) -> float:
     """Room for the name in a 12-pixel monospaced font, and for a verdict under it."""
-    return max(7.3 * len(node) + 14, 70) if isinstance(node, str) else 0
+    return max(7.3 * len(node) + 14, 70) if isinstance(node, str) else 8
 
 
 def _depths(edges: Sequence[tuple[str, str]]) -> dict[str, int]:

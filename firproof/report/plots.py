@@ -1,16 +1,18 @@
 """Plots and equations, drawn by matplotlib, which is loaded only when there is one to draw."""
 
 import io
+import re
 import textwrap
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from firproof.exhibits import Equation, Plot
+from firproof.exhibits import Plot
 from firproof.files import written_whole
 from firproof.parameters import InputError
 from firproof.report.words import printable
@@ -25,73 +27,89 @@ PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#333333")
 _MARKERS = ("", "o", "s", "^", "x")
 _LINE_STYLES = {"line": "-", "dashed": "--", "points": "none"}
+_LEGEND_LINE = 80
+# matplotlib overflows when it puts a margin and ticks around much more than this.
+_LARGEST_DRAWN = 1e150
 _STYLE: dict[str, Any] = {
     "axes.edgecolor": "#777777",
     "axes.formatter.limits": (-4, 6),
     "axes.grid": True,
     "axes.spines.right": False,
     "axes.spines.top": False,
-    "axes.titlelocation": "left",
     "font.size": 9.5,
     "grid.color": "#e8e8e8",
     "legend.frameon": False,
     "lines.linewidth": 1.3,
     "lines.markersize": 3.5,
-    "mathtext.fontset": "dejavusans",
+    "savefig.transparent": True,
     # A fixed salt names each glyph, marker and clip after its content, the same on every run.
     "svg.hashsalt": "firproof",
 }
 
 
-def check_plot_path(path: Path) -> None:
-    if path.suffix.lower() not in PLOT_SUFFIXES:
+def check_plot_path(path: str | Path) -> None:
+    if Path(path).suffix.lower() not in PLOT_SUFFIXES:
         raise InputError(f"cannot draw {path}: its name must end in {', '.join(PLOT_SUFFIXES)}")
 
 
-def save_plots(plots: Sequence[Plot], path: Path) -> None:
+def save_plots(plots: Sequence[Plot], path: str | Path) -> None:
     """Draw the plots one above another, in the format that the suffix names."""
     check_plot_path(path)
-    with _figure(10, 3.2 * len(plots)) as figure, written_whole(path) as draft:
+    with _own_style(), written_whole(path) as draft:
+        figure = _figure(10, 3.4 * len(plots))
         for axes, plot in zip(figure.subplots(len(plots), squeeze=False).flat, plots, strict=True):
-            axes.set_title(printable(plot.heading), parse_math=False)
-            _draw(plot, axes)
-        figure.savefig(draft, dpi=130)
+            _draw(plot, axes, title=plot.heading)
+        figure.savefig(draft, dpi=130, transparent=False)
 
 
 def plot_svg(plot: Plot) -> str:
-    with _figure(7.2, 3.3) as figure:
-        _draw(plot, figure.subplots())
-        return _svg(figure)
-
-
-def equation_svg(equation: Equation) -> str:
-    with _figure(1, 1) as figure:
-        figure.text(0, 0, f"${equation.latex}$", size=13.5, math_fontfamily="cm")
-        return _svg(figure)
-
-
-@contextmanager
-def _figure(width: float, height: float) -> Iterator["Figure"]:
-    """A figure that needs no screen, and that nobody's matplotlibrc can change."""
-    import matplotlib.style
-    from matplotlib.figure import Figure
-
-    with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", r"Glyph \d+ .* missing from")
-        yield Figure((width, height), layout="constrained")
-
-
-def _svg(figure: "Figure") -> str:
     buffer = io.StringIO()
-    figure.savefig(buffer, format="svg", transparent=True, bbox_inches="tight", pad_inches=0.03)
+    with _own_style():
+        figure = _figure(6.6, 3.2 + 0.1 * len(plot.curves))
+        _draw(plot, figure.subplots())
+        figure.savefig(buffer, format="svg")
     return buffer.getvalue()
 
 
-def _draw(plot: Plot, axes: "Axes") -> None:
+@lru_cache(maxsize=1024)
+def equation_svg(latex: str) -> str:
+    from matplotlib.font_manager import FontProperties
+    from matplotlib.mathtext import math_to_image
+
+    def displayed(fraction: re.Match[str]) -> str:
+        """As in TeX's display style, a fraction is full size unless it is nested."""
+        before = latex[: fraction.start()].replace(r"\{", "").replace(r"\}", "")
+        return r"\dfrac" if before.count("{") == before.count("}") else fraction[0]
+
+    formula = re.sub(r"(?<![_^])\\frac\b", displayed, latex)
+    buffer = io.BytesIO()
+    with _own_style():
+        font = FontProperties(size=13.5, math_fontfamily="cm")
+        math_to_image(f"${formula}$", buffer, font, format="svg")
+    return buffer.getvalue().decode()
+
+
+@contextmanager
+def _own_style() -> Iterator[None]:
+    """Nobody's matplotlibrc changes a report."""
+    import matplotlib.style
+
+    with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", r"Glyph \d+ .* missing from")
+        yield
+
+
+def _figure(width: float, height: float) -> "Figure":
+    from matplotlib.figure import Figure
+
+    return Figure((width, height), layout="constrained")
+
+
+def _draw(plot: Plot, axes: "Axes", title: str = "") -> None:
     def shown(values: Sequence[float], log: bool) -> Any:
         """What an axis has no place for becomes a gap in the curve."""
         array = np.asarray(values, np.float64)
-        return np.where(np.isfinite(array) & ((array > 0) | (not log)), array, np.nan)
+        return np.where((abs(array) < _LARGEST_DRAWN) & ((array > 0) | (not log)), array, np.nan)
 
     lines = []
     for index, curve in enumerate(plot.curves):
@@ -108,13 +126,24 @@ def _draw(plot: Plot, axes: "Axes") -> None:
             markevery=1 if dotted else max(1, len(x) // 12),
         )
         if len(curve.low):
-            axes.fill_between(x, curve.low, curve.high, color=colour, alpha=0.2, linewidth=0)
+            low, high = shown(curve.low, False), shown(curve.high, False)
+            axes.fill_between(x, low, high, color=colour, alpha=0.2, linewidth=0)
     if np.isfinite(axes.dataLim.get_points()).all():
         axes.set_xscale("log" if plot.log_x else "linear")
         axes.set_yscale("log" if plot.log_y else "linear")
     axes.set_xlabel(printable(plot.x_label), parse_math=False)
     axes.set_ylabel(textwrap.fill(printable(plot.y_label), 40), parse_math=False)
-    labels = [textwrap.fill(printable(curve.label), 26) for curve in plot.curves]
-    legend = axes.legend(lines, labels, loc="upper left", bbox_to_anchor=(1.01, 1))
-    for text in legend.get_texts():
+    labels = [textwrap.fill(printable(curve.label), _LEGEND_LINE) for curve in plot.curves]
+    legend = axes.legend(
+        lines,
+        labels,
+        title=printable(title),
+        title_fontproperties={"weight": "bold", "size": "large"},
+        alignment="left",
+        loc="lower left",
+        bbox_to_anchor=(0, 1),
+        borderaxespad=0,
+        ncols=max(1, _LEGEND_LINE // (max(map(len, labels), default=0) + 7)),
+    )
+    for text in [*legend.get_texts(), legend.get_title()]:
         text.set_parse_math(False)

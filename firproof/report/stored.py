@@ -43,6 +43,8 @@ def _record(result: Result) -> dict[str, object]:
 def _strict(value: object) -> object:
     """`value` in terms that every JSON parser accepts."""
     match value:
+        case np.floating():
+            return _strict(float(value))
         case np.ndarray() | np.generic():
             return _strict(value.tolist())
         case Mapping():

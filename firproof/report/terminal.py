@@ -13,7 +13,7 @@ from rich.measure import Measurement
 from rich.segment import Segments
 
 from firproof.exhibits import Code, Equation, Exhibit, Table, Text
-from firproof.report.words import column_kinds, outcome, printable, tally
+from firproof.report.words import column_kinds, outcome, printable, tally, verdicts
 from firproof.results import Report, Result, Status
 
 PROSE_WIDTH = 100
@@ -71,7 +71,9 @@ class _Printer:
         status = outcome(report)
         last_line = f"{status.upper()}: {tally(report)} (seed {report.seed})"
         scope = self.prose(f"Scope: {report.scope}") if report.scope else ""
-        return self.join([*paragraphs, scope + self.prose(last_line, f"bold {_STYLES[status]}")])
+        claims = self.prose(f"Verdicts: {verdicts(report)}") if verdicts(report) else ""
+        ending = scope + claims + self.prose(last_line, f"bold {_STYLES[status]}")
+        return self.join([*paragraphs, ending])
 
     def results(self, results: Sequence[Result]) -> str:
         if not results:
@@ -88,7 +90,7 @@ class _Printer:
         return self.table(columns, rows)
 
     def exhibits(self, exhibits: Iterable[Exhibit]) -> list[str]:
-        paragraphs = []
+        paragraphs: list[str] = []
         for exhibit in exhibits:
             match exhibit:
                 case Text():
@@ -104,7 +106,10 @@ class _Printer:
                 case _:
                     continue
             heading = self.prose(exhibit.heading, "bold") if exhibit.heading else ""
-            paragraphs.append(heading + body)
+            if paragraphs and isinstance(exhibit, Equation) and not heading:
+                paragraphs[-1] += body
+            else:
+                paragraphs.append(heading + body)
         return paragraphs
 
     def table(self, columns: Sequence[str], rows: Sequence[Sequence[rich.text.Text]]) -> str:

@@ -46,6 +46,12 @@ def tally(report: Report) -> str:
     return ", ".join([*parts, NOTHING_HELD] if checked_nothing(report) else parts)
 
 
+def verdicts(report: Report) -> str:
+    """Such as "8 proved, 2 refuted". An audit that passes has not said that the paper is right."""
+    counts = Counter(result.verdict for result in report.results if result.verdict)
+    return ", ".join(f"{counts[verdict]} {verdict}" for verdict in sorted(counts))
+
+
 def checked_nothing(report: Report) -> bool:
     """The run is not ok, although no single result is to blame."""
     return not report.ok and all(result.ok for result in report.results)
