@@ -1,6 +1,95 @@
+"""`firproof check`: gate an implementation."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
 import click
+from click.core import ParameterSource
+
+from firproof.cli.candidate import candidate_options, limit_options
+from firproof.cli.checking import INPUT_FILE, OUTPUT_FILE, checking
+from firproof.parameters import InputError
+from firproof.results import Progress, Report, Status
+
+if TYPE_CHECKING:
+    from firproof.gate import Scope
+    from firproof.harness.candidates import Candidate
 
 
-@click.command()
-def check() -> None:
-    raise NotImplementedError
+@click.command(
+    epilog="""\b
+Examples:
+  firproof check port.py:estimate --junit gate.xml
+  firproof check --command './port {order} {noise_var}' --precision float32
+  firproof check --vectors vectors.json --outputs captured.txt"""
+)
+@checking
+@candidate_options
+@limit_options
+@click.option("--examples", type=int, default=100, help="How many inputs hypothesis draws.")
+@click.option(
+    "--only", metavar="CHECK", multiple=True, help="Run this check alone; may be repeated."
+)
+@click.option(
+    "--expect-failure",
+    metavar="CHECK=REASON",
+    multiple=True,
+    help="Declare that a check fails, and why; may be repeated.",
+)
+@click.option("--save-failures", type=OUTPUT_FILE, help="Write the failing cases, for --vectors.")
+@click.option("--vectors", type=INPUT_FILE, help="Run the cases in this file, and no others.")
+@click.option("--outputs", type=INPUT_FILE, help="Judge these estimates, captured for --vectors.")
+def check(
+    candidate: "Candidate | None",
+    seed: int,
+    examples: int,
+    only: tuple[str, ...],
+    expect_failure: tuple[str, ...],
+    save_failures: Path | None,
+    vectors: Path | None,
+    outputs: Path | None,
+    progress: Progress,
+    **declared: Any,
+) -> Report:
+    """Check that an implementation is the paper's filter, and explain why if it is not.
+
+    TARGET is file.py:name or package.module:name, where name is a function (y, order, noise_var)
+    or a class (order, noise_var) with a method process(chunk).
+    """
+    from firproof import files, gate
+    from firproof.gate.vectors import as_json
+
+    if (candidate is None) == (outputs is None) or (outputs is not None and vectors is None):
+        raise InputError("give one of: a TARGET, --command, or --outputs with --vectors")
+    reasons = dict(entry.partition("=")[::2] for entry in expect_failure)
+    choice: dict[str, Any] = {"only": only, "expected_failures": reasons}
+    scope = gate.Scope.declared(**declared)
+    if vectors is None:
+        assert candidate is not None
+        report = gate.check(
+            candidate, seed=seed, examples=examples, progress=progress, **declared, **choice
+        )
+    else:
+        stored = gate.Vectors.read(vectors)
+        _refuse_overrides(scope, stored.scope)
+        scope = stored.scope
+        if candidate is not None:
+            report = gate.replay(candidate, stored, progress=progress, **choice)
+        else:
+            assert outputs is not None
+            report = gate.judge(files.read_column(outputs), stored, **choice)
+    if save_failures is not None:
+        failures = (r.counterexample for r in report.results if r.status is Status.FAILED)
+        with files.written_whole(save_failures) as partial:
+            partial.write_text(as_json(scope, filter(None, failures)), encoding="utf-8")
+    return report
+
+
+def _refuse_overrides(given: "Scope", stored: "Scope") -> None:
+    """The stored cases were made for the file's scope, so another would be silently untrue."""
+    source = click.get_current_context().get_parameter_source
+    for name in (*vars(stored), "seed", "examples"):
+        agrees = name in vars(stored) and getattr(given, name) == getattr(stored, name)
+        if source(name) is not ParameterSource.DEFAULT and not agrees:
+            option = "--" + name.replace("_", "-")
+            raise InputError(f"{option} cannot change the cases that --vectors holds")

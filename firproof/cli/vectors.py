@@ -1,6 +1,42 @@
+"""`firproof vectors`: test vectors for harnesses that cannot be called."""
+
+from pathlib import Path
+from typing import Any
+
 import click
 
+from firproof.cli.candidate import limit_options, precision_option, ridge_option
+from firproof.cli.checking import OUTPUT_FILE, check_paths
+from firproof.parameters import InputError
 
-@click.command()
-def vectors() -> None:
-    raise NotImplementedError
+
+@click.command(
+    epilog="""\b
+Examples:
+  firproof vectors vectors.json
+  firproof vectors vectors.h --precision float32 --orders 8"""
+)
+@click.argument("out", type=OUTPUT_FILE)
+@precision_option
+@ridge_option
+@limit_options
+@click.option("--all", "every_case", is_flag=True, help="Write every case, long runs included.")
+def vectors(out: Path, every_case: bool, **declared: Any) -> None:
+    """Write inputs, expected estimates and tolerances, as JSON (.json) or as a C header (.h).
+
+    The same options give the same cases in both forms.
+    """
+    from firproof.files import written_whole
+    from firproof.gate import Scope, Vectors
+    from firproof.gate.header import to_header
+    from firproof.report import printable
+
+    render = {".json": Vectors.to_json, ".h": to_header}.get(out.suffix.lower())
+    if render is None:
+        raise InputError(f"OUT must end in .json or .h, and {out} does not")
+    check_paths()
+    made = Vectors.make(Scope.declared(**declared), compact=not every_case)
+    with written_whole(out) as partial:
+        partial.write_text(render(made), encoding="utf-8")
+    samples = sum(len(case.y) for _, case in made.cases)
+    click.echo(printable(f"Wrote {len(made.cases)} cases, {samples:,} samples in all, to {out}"))

@@ -23,13 +23,16 @@ Implementation = Callable[..., Any]
 class CandidateError(Exception):
     """The candidate gave no usable answer. The message is one line, and `log` is what it said."""
 
+    got: NDArray[np.float64] | None = None
+    """Its estimates, if only their number was wrong."""
+
     def __init__(self, message: str, log: str = "") -> None:
         super().__init__(message)
         self.log = log
 
 
 class CandidateStopped(CandidateError):
-    """The candidate hung or flooded its output, so calling it again would be costly."""
+    """The candidate hung, flooded its output or would not load: calling it again is a waste."""
 
 
 @dataclass(frozen=True)
@@ -120,9 +123,12 @@ def raised(error: BaseException, when: str = "") -> CandidateError:
     return CandidateError(message.removesuffix(": "), "".join(trace.format())[-4000:])
 
 
-def check_count(verb: str, estimates: int, samples: int) -> None:
-    if estimates != samples:
-        raise CandidateError(f"{verb} the wrong number of estimates: {estimates}, not {samples}")
+def counted(verb: str, got: NDArray[np.float64], samples: int) -> NDArray[np.float64]:
+    if len(got) != samples:
+        error = CandidateError(f"{verb} the wrong number of estimates: {len(got)}, not {samples}")
+        error.got = got
+        raise error
+    return got
 
 
 def _as_estimates(returned: object, samples: int) -> NDArray[np.float64]:
@@ -135,5 +141,4 @@ def _as_estimates(returned: object, samples: int) -> NDArray[np.float64]:
         raise CandidateError(f"returned {reprlib.repr(returned)}, not an array of real numbers")
     if values.ndim > 1:
         raise CandidateError(f"returned an array of shape {values.shape}, not ({samples},)")
-    check_count("returned", len(values), samples)
-    return values.astype(np.float64)
+    return counted("returned", values.astype(np.float64), samples)

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from firproof.harness.calling import Answer, Call, CandidateError, Runner, check_count
+from firproof.harness.calling import Answer, Call, CandidateError, CandidateStopped, Runner, counted
 from firproof.harness.child import Child, tail, written
 
 # Starting Python and numpy is our cost, so it does not count against the candidate's timeout.
@@ -19,6 +19,8 @@ _START_SECONDS = 120
 class TargetRunner(Runner):
     """Keeps one worker for all calls, so that state kept between them shows, until it dies."""
 
+    printed = ""
+
     def __init__(self, target: str, timeout: float) -> None:
         self._target = target
         self._timeout = timeout
@@ -27,7 +29,7 @@ class TargetRunner(Runner):
         try:
             self._start()
         except CandidateError as error:
-            self._unloadable = error
+            self._unloadable = CandidateStopped(str(error), error.log)
 
     def perform(self, calls: Sequence[Call]) -> list[Answer]:
         if self._unloadable is not None:
@@ -107,8 +109,7 @@ class CommandRunner(Runner):
             except ValueError:
                 message = f"printed {line[:60]!r} on line {number}, where one number belongs"
                 raise CandidateError(message, log) from None
-        check_count("printed", len(estimates), len(call.y))
-        return Answer(np.array(estimates, dtype=np.float64), call.y)
+        return Answer(counted("printed", np.array(estimates), len(call.y)), call.y)
 
 
 def fill_in(words: Sequence[str], order: int, noise_var: float) -> list[str]:

@@ -1,0 +1,101 @@
+"""Realistic wrong filters. The gate must catch every one."""
+
+import numpy as np
+
+from firproof.formulations.faults import habits
+from firproof.formulations.faults.mistakes import (
+    DIALS,
+    MISTAKES,
+    Fault,
+    with_arguments,
+    with_output,
+    with_steps,
+)
+from firproof.formulations.faults.steps import Floats, sums_before, times
+
+__all__ = ["DIALS", "FAULTS", "MISTAKES", "ONLY_IN_FLOAT64", "Fault"]
+
+
+def _single(values: Floats) -> Floats:
+    with np.errstate(over="ignore"):
+        return np.float32(values).astype(np.float64)
+
+
+def _printed(style: str) -> Fault:
+    return Fault(
+        f"prints with %{style}",
+        with_output(lambda right, *_: np.array([float(format(v, style)) for v in right])),
+    )
+
+
+def _frozen_after(count: int) -> Fault:
+    return Fault(
+        f"stops adapting after {count:,} samples",
+        with_steps(weights=lambda w: w[np.minimum(np.arange(len(w)), count)]),
+    )
+
+
+ONLY_IN_FLOAT64 = {
+    "float32-products": Fault(
+        "rounds 𝐘𝐘ᵀ to float32", with_steps(gram=lambda terms: sums_before(_single(terms)))
+    ),
+    "float32-weights": Fault("rounds the weights to float32", with_steps(weights=_single)),
+    "float32-noise-var": Fault("reads noise_var as a float32", with_arguments(noise_var=_single)),
+    "float32-input": Fault("reads the samples as float32", with_arguments(y=_single)),
+    "twelve-digits": _printed(".12g"),
+    "noise-var-floor": Fault(
+        "raises noise_var to at least 1e-12", with_arguments(noise_var=lambda v: max(v, 1e-12))
+    ),
+}
+"""These are no larger than float32's own rounding, so they are faults only in a float64 port."""
+
+FAULTS = {
+    **MISTAKES,
+    **ONLY_IN_FLOAT64,
+    "ridge-1.0001": DIALS["ridge"].at(1.0001),
+    "ridge-0.01": DIALS["ridge"].at(0.01),
+    "noise-var-1.001": DIALS["noise-var"].at(1.001),
+    "forgetting-0.999999": DIALS["forgetting"].at(0.999999),
+    "forgetting-in-gram": DIALS["forgetting-in-gram"].at(0.9999),
+    "full-scale-32767": DIALS["gain"].at(32767 / 32768),
+    "six-decimals": _printed("f"),
+    "frozen-late": _frozen_after(100_000),
+    "16-bit-counter": Fault(
+        "counts the samples in 16 bits",
+        with_steps(correction=lambda c: c * np.where(times(c) % 2**16, 1, 1 - 2**16)),
+    ),
+    "block-boundary": Fault(
+        "loses the window at the start of each block of 8,192",
+        with_steps(window=lambda Y: Y * ((times(Y) - 1) % 8192 >= np.arange(Y.shape[1]))),
+    ),
+    "one-late-glitch": Fault(
+        "gives 0 at sample 99,999 alone",
+        with_output(lambda right, y, _: right * (times(y) != 99_999)),
+    ),
+    "skips-zeros": Fault(
+        "learns nothing from a sample that is exactly 0",
+        lambda y, *settings: with_steps(correction=lambda c: c * (y != 0)[:, None])(y, *settings),
+    ),
+    "flushes-small": Fault(
+        "takes samples under 1e-6 for 0", with_arguments(y=lambda y: y * (np.abs(y) > 1e-6))
+    ),
+    "clips-to-int16": Fault(
+        "clips its estimates to 16 bits",
+        with_output(lambda right, *_: np.clip(right, -32768, 32767)),
+    ),
+    "clamps-weights": Fault(
+        "keeps each weight within ±100", with_steps(weights=lambda w: np.clip(w, -100, 100))
+    ),
+    "removes-mean": Fault(
+        "subtracts the mean of the whole signal",
+        with_arguments(y=lambda y: y - y.sum() / max(len(y), 1)),
+    ),
+    "start-dropped": Fault(
+        "drops the first d−1 estimates", with_output(lambda right, _, order: right[order - 1 :])
+    ),
+    "overwrites-input": Fault("filters in place", habits.overwrites_input),
+    "keeps-filter": Fault("carries its state into the next call", habits.KeepsFilter()),
+    "restarts-each-chunk": Fault("forgets everything between chunks", habits.RestartsEachChunk),
+    "resets-on-empty-chunk": Fault("takes an empty chunk for a reset", habits.ResetsOnEmptyChunk),
+    "shares-state": Fault("shares one state among its instances", habits.SharesState),
+}

@@ -1,0 +1,54 @@
+"""Equation (4) for every t at once, in steps that a fault can replace one at a time."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Step = Callable[[Floats], Floats]
+
+
+def delayed(values: Floats, steps: int = 1) -> Floats:
+    """Along the first axis, which is time, with zeros before the start."""
+    return np.concatenate([np.zeros((steps, *values.shape[1:])), values])[: len(values)]
+
+
+def sums_before(terms: Floats) -> Floats:
+    return delayed(sums_through(terms))
+
+
+def sums_through(terms: Floats) -> Floats:
+    return np.cumsum(terms, axis=0)
+
+
+def unchanged(values: Floats) -> Floats:
+    return values
+
+
+def times(values: Floats) -> Floats:
+    """t = 1, 2, …, shaped to multiply `values`."""
+    return np.arange(1.0, len(values) + 1).reshape(-1, *[1] * (values.ndim - 1))
+
+
+def solved(
+    y: Floats,
+    order: int,
+    noise_var: float,
+    ridge: float = 1.0,
+    *,
+    window: Step = unchanged,
+    correction: Step = unchanged,
+    gram: Step = sums_before,
+    moment: Step = sums_before,
+    weights: Step = unchanged,
+) -> Floats:
+    """The paper's filter if no step is replaced. Every step's array has one row a sample."""
+    y = np.asarray(y, dtype=np.float64)
+    Y = window(np.stack([delayed(y, lag) for lag in range(order)], axis=1))
+    c = correction(np.tile(noise_var * np.eye(order)[0], (len(y), 1)))
+    A = ridge * np.eye(order) + gram(Y[:, :, None] * Y[:, None, :])
+    b = moment(y[:, None] * Y - c)
+    w = weights(np.linalg.solve(A, b[..., None])[..., 0])
+    estimates: Floats = np.vecdot(w, Y)
+    return estimates

@@ -1,0 +1,95 @@
+"""The one list of checks, behind the command, `firproof.check` and the pytest decorator."""
+
+import functools
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from firproof.gate import trials
+from firproof.gate.case import Case
+from firproof.gate.inputs import Cases, Inputs
+from firproof.gate.trials import Trial
+from firproof.harness.calling import Runner
+from firproof.parameters import InputError
+
+
+@dataclass(frozen=True)
+class Check:
+    """`moot` gives the reason why a candidate could not fail it, or nothing."""
+
+    id: str
+    subject: str
+    inputs: Callable[[Inputs], Cases]
+    trials: tuple[Trial, ...] = (trials.AGREES,)
+    moot: Callable[[Runner], str] = lambda runner: ""
+
+    @property
+    def judges_estimates(self) -> bool:
+        return self.trials == (trials.AGREES,)
+
+    def cases(self, inputs: Inputs) -> tuple[Case, ...]:
+        return cases_of(self.inputs, inputs)
+
+
+@functools.lru_cache(maxsize=32)
+def cases_of(make: Callable[[Inputs], Cases], inputs: Inputs) -> tuple[Case, ...]:
+    return tuple(case for case in make(inputs) if case is not None)
+
+
+def _unless_class(runner: Runner) -> str:
+    return "" if runner.streams else "only for a streaming class"
+
+
+CHECKS = (
+    Check("start-up", "the first samples", Inputs.start_up),
+    Check("short-inputs", "no samples, one, and fewer than the order", Inputs.short_inputs),
+    Check("signals", "tones, noise, steps, impulses and more", Inputs.signals),
+    Check("orders", "low and high orders", Inputs.orders),
+    Check("noise-levels", "noise_var from 0 to far above the signal", Inputs.noise_levels),
+    Check("silence", "zeros and constants", Inputs.silence),
+    Check("magnitudes", "tiny and huge samples", Inputs.magnitudes),
+    Check("drawn", "inputs drawn by hypothesis", Inputs.drawn),
+    Check(
+        "causality",
+        "no estimate depends on later samples",
+        Inputs.everyday,
+        (trials.causal(0.5), trials.causal(0.99)),
+    ),
+    Check("fresh-state", "no state is kept between calls", Inputs.everyday, (trials.REPEATS,)),
+    Check(
+        "input-unchanged",
+        "the input is left as it was",
+        Inputs.everyday,
+        (trials.LEAVES_INPUT,),
+        lambda runner: "" if runner.shares_memory else "a command cannot reach the input",
+    ),
+    Check(
+        "quiet",
+        "no chatter on standard output",
+        Inputs.everyday,
+        (trials.QUIET,),
+        lambda runner: "" if runner.printed is not None else "only on the command line",
+    ),
+    Check(
+        "chunks",
+        "any chunking gives the same estimates",
+        Inputs.everyday,
+        (trials.chunked(1), trials.chunked(7), trials.chunked(0, 1, 7), trials.chunked(64, 2, 129)),
+        _unless_class,
+    ),
+    Check(
+        "interleaved",
+        "two instances do not disturb each other",
+        Inputs.everyday,
+        (trials.INTERLEAVED,),
+        _unless_class,
+    ),
+    Check("long-run", "every sample of long, changing signals", Inputs.long_run),
+)
+
+
+def select(ids: Iterable[str]) -> list[Check]:
+    """The named checks, in the list's order."""
+    wanted, known = {ids} if isinstance(ids, str) else set(ids), [check.id for check in CHECKS]
+    for name in wanted.difference(known):
+        raise InputError(f"there is no check {name!r}; the checks are {', '.join(known)}")
+    return [check for check in CHECKS if check.id in wanted]

@@ -1,0 +1,162 @@
+"""The inputs of each check.
+
+The filter is unchanged if y is scaled by √ridge and σ² by the ridge, so sizes are in those units.
+Most signals are quiet, because a loud start widens the tolerance for the whole case.
+"""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from hypothesis import strategies as st
+from numpy.typing import ArrayLike
+
+from firproof.gate.case import Case, make_case
+from firproof.gate.scope import Scope
+from firproof.harness.search import find_smallest
+from firproof.harness.yardstick import Floats
+from firproof.parameters import check_whole
+from firproof.results import DEFAULT_SEED
+from firproof.signals.families import FAMILIES
+from firproof.signals.observed import observed_signals
+
+Cases = Iterable[Case | None]
+"""None stands for an input that could not fail in this scope."""
+
+DEFAULT_EXAMPLES = 100
+
+LONG_RUN = 135_000
+"""Past 2¹⁷, so that 16-bit and 17-bit counters wrap."""
+
+# Every small order, then both sides of the sizes that buffers and vector units come in.
+_ORDERS = (*range(1, 11), 12, 15, 16, 17, 20, 24, 31, 32, 33, 48, 63, 64)
+_LOUDEST = {"float32": 2e7, "float64": 1e30}  # In float32, fourth powers must still fit.
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """Only `drawn` depends on `seed` and `examples`."""
+
+    scope: Scope
+    seed: int = DEFAULT_SEED
+    examples: int = DEFAULT_EXAMPLES
+
+    def __post_init__(self) -> None:
+        check_whole("seed", self.seed, 0)
+        check_whole("examples", self.examples, 1, 100_000)
+
+    def start_up(self) -> Cases:
+        for order in (1, 2, 3):
+            yield self._case("whole numbers", [1, 2, -1, 3, 0, 2], order, 0.5)
+        for order, level in ((1, 0.7), (2, 0.5), (4, 0.4), (7, 0.3)):
+            yield self._named("white", order, 4, level, 0.3)
+
+    def short_inputs(self) -> Cases:
+        for order, length in ((1, 0), (3, 0), (1, 1), (3, 1), (3, 2), (3, 3), (8, 5), (16, 15)):
+            yield self._case("white", 0.6 * _signal("white", length), order, 0.3)
+
+    def signals(self) -> Cases:
+        for place, family in enumerate(FAMILIES):
+            yield self._named(family, (2, 3, 4, 5, 8)[place % 5], 96, 0.6, 0.07)
+        white = _signal("white", 80)
+        shapes = {
+            "negative": -np.abs(white),
+            "two levels": np.sign(white),
+            "held": np.repeat(white[:20], 4),
+            "ramp": np.linspace(-1, 1, 80),
+            "outlier": np.where(np.arange(80) == 60, 8, white / 8),
+        }
+        for name, y in shapes.items():
+            yield self._case(name, y, 3, 0.07)
+
+    def orders(self) -> Cases:
+        declared = self.scope.orders
+        wanted = declared if len(declared) <= 32 else (*_ORDERS, max(declared))
+        for order in sorted({self.scope.nearest(order) for order in wanted}):
+            yield self._named("noisy-tone", order, order + 12, 1.2 / order, 0.3 / order)
+
+    def noise_levels(self) -> Cases:
+        for noise_var in (0, 1e-12, 1e-7, 1e-3, 0.3, 1, 3, 70.1, 1e4 / 3, 1e9 / 7):
+            yield self._named("noisy-tone", 3, 40, 0.5, noise_var)
+        for noise_var in (0, 2.1):
+            yield self._named("white", 1, 40, 0.5, noise_var)
+
+    def silence(self) -> Cases:
+        tone, gap = 0.4 * _signal("noisy-tone", 40), np.zeros(200)
+        for noise_var in (0, 0.3):
+            yield self._case("zeros", gap[:20], 3, noise_var)
+            yield self._case("tone, zeros, tone", np.r_[tone, gap, tone], 3, noise_var)
+        yield self._case("two zeros, tone", np.r_[0, 0, tone], 1, 0.3)
+        yield self._case("long silence, tone", np.r_[np.zeros(3000), tone], 4, self._binary(1e-3))
+        for noise_var in (0, 1):
+            yield self._case("constant", np.ones(60), 4, noise_var)
+
+    def magnitudes(self) -> Cases:
+        loudest = _LOUDEST[self.scope.precision]
+        for level in (1 / loudest, 1e-5, 1e-2):
+            yield self._named("white", 3, 24, level, 0.3)
+        for level in (4, 100, 1e4, 1e5):
+            yield self._named("noisy-tone", 2, 40, level, 0.09 * level**2)
+        # A gradual rise reaches sizes at which a sudden start would excuse any output.
+        top = min(loudest, self.scope.max_amplitude or math.inf) / math.sqrt(self.scope.ridge)
+        for order, end in ((3, 1e6), (1, 1e3), (1, 1e5), (1, 1e10), (1, top)):
+            end = min(end, top)
+            rise = np.geomspace(min(0.3, end), end, 16 + 14 * round(math.log10(max(end, 10))))
+            y = np.r_[rise, np.full(16, end)]
+            y *= np.sign(_signal("white", len(y))) * np.random.default_rng(0).uniform(
+                0.6, 1, len(y)
+            )
+            yield self._case(f"rise to {end:.3g}", y, order, end / 3)
+
+    def drawn(self) -> Cases:
+        highest = 0 if self.scope.precision == "float32" else 4
+        inputs = st.tuples(
+            observed_signals(min_length=2, max_length=64, min_exponent=-4, max_exponent=highest),
+            st.integers(1, 6) | st.integers(1, 6) | st.integers(1, 30),
+            st.floats(1e-3, 1) | st.integers(-8, 4).map(lambda power: 10.0**power) | st.just(0.0),
+        )
+        cases: list[Case | None] = []
+
+        def keep(drawn: tuple[Floats, int, float]) -> bool:
+            cases.append(self._case(f"example {len(cases)}", *drawn))
+            return False
+
+        find_smallest(inputs, keep, examples=self.examples, seed=self.seed)
+        return cases
+
+    def everyday(self) -> Cases:
+        """For the checks of behaviour, which compare a candidate with itself."""
+        for order, length, noise_var in ((1, 30, 0.21), (3, 40, 0.061), (12, 300, 0.0047)):
+            yield self._named("noisy-tone", order, length, 2 / math.sqrt(length), noise_var)
+
+    def long_run(self) -> Cases:
+        """Signals that keep changing: on a stationary one, forgetting the past costs nothing."""
+        for order, length, size in ((11, 4200, 0.13), (4, LONG_RUN, 0.016), (1, 70_000, 1)):
+            level = size / math.sqrt(max(order, self.scope.nearest(order)))
+            rng = np.random.default_rng(length)
+            stretches = [FAMILIES["noisy-tone"](length // 5, rng) * k for k in (2, 4, 3, 6, 4)]
+            y = np.concatenate(stretches) * level / 3
+            yield self._case("changing tones", y, order, self._binary(level**2 / 4))
+
+    def _named(
+        self, family: str, order: int, extra: int, level: float, noise_var: float
+    ) -> Case | None:
+        """`extra` samples after the window has filled."""
+        y = level * _signal(family, self.scope.nearest(order) + extra)
+        return self._case(f"{family} of size {level:.2g}", y, order, noise_var)
+
+    def _case(self, name: str, y: ArrayLike, order: int, noise_var: float) -> Case | None:
+        scope = self.scope
+        scaled = np.multiply(y, math.sqrt(scope.ridge))
+        return make_case(name, scaled, scope.nearest(order), noise_var * scope.ridge, scope)
+
+    def _binary(self, noise_var: float) -> float:
+        """A σ² that `_case` scales to a power of two. Any other, added up thousands of times,
+        drifts by t·u in a correct port, where the tolerance allows √t·u."""
+        ridge = self.scope.ridge
+        return float(2.0 ** round(math.log2(noise_var * ridge)) / ridge)
+
+
+def _signal(family: str, length: int) -> Floats:
+    return FAMILIES[family](length, np.random.default_rng(length))
