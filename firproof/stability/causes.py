@@ -7,7 +7,7 @@ from firproof.formulations.correct.stream import Floats
 from firproof.harness import yardstick
 from firproof.stability.cases import Case
 from firproof.stability.contenders import Contender, Ours
-from firproof.stability.digits import Truth
+from firproof.stability.digits import Trace, Truth
 
 # A condition number or growth below this costs too little to be worth naming.
 NOTABLE = 100
@@ -16,8 +16,10 @@ _LOOK_AHEAD = [0, *(2**power for power in range(11))]
 _CHECKPOINTS = 64
 
 
-def causes(truth: Truth, contender: Contender, index: int, tolerance: float) -> list[str]:
+def cause(truth: Truth, contender: Contender, trace: Trace, index: int, tolerance: float) -> str:
     """`index` is the first sample whose relative error passed `tolerance`."""
+    if trace.error:
+        return str(trace.error)
     case = truth.case
     at = yardstick.checkpoints(index + 1, _CHECKPOINTS)
     measured = yardstick.measure(
@@ -32,7 +34,9 @@ def causes(truth: Truth, contender: Contender, index: int, tolerance: float) -> 
         seen.append(f"A has grown {_round(growth)}-fold")
     if isinstance(contender, Ours):
         seen += _flaws_in_inverse(case, contender, index, tolerance)
-    return seen
+    if not trace.ends_finite:
+        seen.append(f"not finite at sample {trace.worst_index}")
+    return "; ".join(seen) or "nothing seen"
 
 
 def _flaws_in_inverse(case: Case, contender: Ours, index: int, tolerance: float) -> list[str]:

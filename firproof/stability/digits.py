@@ -30,12 +30,13 @@ _YARDSTICK_CHECKPOINTS = 200
 class Trace:
     """Each sample that was worse than all before it, and its digits.
 
-    It ends at the first sample with no correct digit. `failure` says why there was no answer.
+    It ends at the first sample with no correct digit. `error` is why there was no answer at all.
     """
 
     indices: Indices
     digits: Array
-    failure: str = ""
+    ends_finite: bool = True
+    error: CandidateError | None = None
 
     @property
     def kept(self) -> float:
@@ -68,7 +69,7 @@ class Truth:
 
     def trace(self, estimates: Iterable[Floats]) -> Trace:
         indices, digits = [np.empty(0, np.intp)], [np.empty(0)]
-        start, least = 0, math.inf
+        start, least, ends_finite = 0, math.inf, True
         try:
             for block in estimates:
                 at = slice(start, start + len(block))
@@ -79,10 +80,11 @@ class Truth:
                 digits.append(so_far[worse + 1])
                 start, least = at.stop, so_far[-1]
                 if least == 0:
+                    ends_finite = math.isfinite(block[worse[-1]])
                     break
         except CandidateError as error:
-            return Trace(np.zeros(1, np.intp), np.zeros(1), str(error))
-        return Trace(np.concatenate(indices), np.concatenate(digits))
+            return Trace(np.zeros(1, np.intp), np.zeros(1), error=error)
+        return Trace(np.concatenate(indices), np.concatenate(digits), ends_finite)
 
     def allowed(self, suspects: Iterable[int]) -> Trace:
         """The digits that the yardstick allows, which can be negative.
@@ -103,6 +105,8 @@ class Truth:
             case.y, self.exact[at], case.order, case.noise_var, case.ridge, at
         )
         relative = measured.allowance(case.precision) / self.size[at]
+        # Nothing can be right where the answer itself is too large for the precision.
+        relative[self.size[at] > float(np.finfo(case.precision).max)] = 1
         return Trace(at, np.minimum.accumulate(_digits(relative)))
 
     def is_confirmed_at(self, indices: list[int]) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from firproof.exhibits import Curve, Exhibit, HeatMap, Plot, Table
+from firproof.exhibits import Code, Curve, Exhibit, HeatMap, Plot, Table
 from firproof.stability.cases import HUNT, RECORDING
 from firproof.stability.digits import MOST_DIGITS, Trace
 from firproof.stability.measurement import Measurement
@@ -43,9 +43,12 @@ def details(measurements: Sequence[Measurement]) -> list[Exhibit]:
     names = _names(swept)
     cells = [[m.case.title, *(_shown(m, name) for name in names)] for m in swept]
     digits = Table(["case", *names], cells, "Correct digits at the worst sample")
+    errors = (trace.error for measured in measurements for trace in measured.traces.values())
+    logs = [Code(error.log, "What the candidate said") for error in errors if error and error.log]
     return [
         *(_heat_map(precision, group) for precision, group in by_precision.items()),
         *(table for table in (digits, breaks) if table.rows),
+        *logs[:1],
     ]
 
 

@@ -1,6 +1,7 @@
 """Hypothesis looks for the short input on which a contender loses most, and shrinks it."""
 
 import functools
+import math
 from dataclasses import dataclass
 
 import hypothesis
@@ -9,16 +10,14 @@ from hypothesis import strategies as st
 
 from firproof.harness.search import find_smallest, maximise
 from firproof.parameters import Precision
-from firproof.signals.observed import observed_signals
 from firproof.stability.cases import HUNT, Case
 from firproof.stability.contenders import Contender
 from firproof.stability.digits import MARGIN, MOST_DIGITS, Truth
 from firproof.stability.scout import scout
 
-MAX_LENGTH, MAX_ORDER, MAX_EXPONENT = 16, 4, 12
+MAX_LENGTH, MAX_ORDER, MAX_EXPONENT = 8, 4, 12
 # Shrinking may take a case this share of the way to the margin, so it never changes a verdict.
 SLACK = 0.1
-_SHRINKS = 200
 
 
 @dataclass(frozen=True)
@@ -47,26 +46,29 @@ def hunt(
         # An exact answer to a trivial input would outscore the real errors of a stable algorithm.
         return truth.allowed([]).kept - kept if kept < MOST_DIGITS else -MOST_DIGITS
 
-    worst = maximise(_inputs(), lost, examples=examples, seed=seed)
-    least = worst.score - SLACK * abs(worst.score - MARGIN)
+    every_digit = -math.log10(np.finfo(precision).eps) - MARGIN
+    worst = maximise(_inputs(), lost, examples=examples, seed=seed, enough=every_digit)
+    slack = SLACK * abs(worst.score - MARGIN)
+    least = every_digit if worst.score >= every_digit else worst.score - slack
 
     def loses_as_much(drawn: _Input) -> bool:
         hypothesis.target(lost(drawn))
         return lost(drawn) >= least
 
-    shrunk = find_smallest(_inputs(), loses_as_much, examples=examples, seed=seed, shrinks=_SHRINKS)
+    shrunk = find_smallest(_inputs(), loses_as_much, examples=examples, seed=seed, shrinks=examples)
     return case_of(shrunk or worst.case)
 
 
 def _inputs() -> st.SearchStrategy[_Input]:
-    signals = observed_signals(
-        min_length=1, max_length=MAX_LENGTH, min_exponent=-MAX_EXPONENT, max_exponent=MAX_EXPONENT
-    )
-    exponents = st.integers(-2 * MAX_EXPONENT, 2 * MAX_EXPONENT)
+    """Each number is a digit times a power of ten: few choices to climb, and easy to read."""
+
+    def numbers(least_digit: int, exponent: int) -> st.SearchStrategy[float]:
+        parts = st.tuples(st.integers(least_digit, 9), st.integers(-exponent, exponent))
+        return parts.map(lambda part: float(f"{part[0]}e{part[1]}"))
+
     return st.builds(
         _Input,
-        # Three figures, so that a case can be read and typed.
-        signals.map(lambda y: tuple(float(f"{sample:.3g}") for sample in y)),
+        st.lists(numbers(-9, MAX_EXPONENT), min_size=2, max_size=MAX_LENGTH).map(tuple),
         st.integers(1, MAX_ORDER),
-        st.just(0.0) | exponents.map(lambda exponent: float(f"1e{exponent}")),
+        numbers(0, 2 * MAX_EXPONENT),
     )

@@ -8,7 +8,7 @@ from firproof.formulations.correct.stream import Floats
 from firproof.harness.yardstick import checkpoints
 from firproof.results import Progress, no_progress
 from firproof.stability.cases import Case
-from firproof.stability.causes import causes
+from firproof.stability.causes import cause
 from firproof.stability.contenders import Contender
 from firproof.stability.digits import MARGIN, Trace, Truth
 from firproof.stability.scout import scout
@@ -72,8 +72,8 @@ def measure(
     if not truth.is_confirmed_at([*spread, *worst, *broken.values()]):
         return Measurement(case, names, False, allowed, {}, {})
 
-    breaks = {}
-    for name, index in broken.items():
-        cause = traces[name].failure or "; ".join(causes(truth, running[name], index, 10**-stable))
-        breaks[name] = Break(index, cause or "nothing seen")
+    breaks = {
+        name: Break(index, cause(truth, running[name], traces[name], index, 10**-stable))
+        for name, index in broken.items()
+    }
     return Measurement(case, names, True, allowed, traces, breaks)

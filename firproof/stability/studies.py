@@ -41,7 +41,7 @@ def compare(
     order: int = 8,
     length: int = 100_000,
     sweeps: Sequence[str] = (),
-    examples: int = 200,
+    examples: int = 250,
     seed: int = DEFAULT_SEED,
     progress: Progress = no_progress,
 ) -> Report:

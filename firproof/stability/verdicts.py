@@ -33,6 +33,10 @@ def verdict(
     id: str, measurements: Sequence[Measurement], name: str, min_digits: float | None
 ) -> Result:
     """A hunt's case is for its own contender only; the others' are listed but not judged."""
+
+    def room(measured: Measurement) -> float:
+        return measured.traces[name].kept - (min_digits or measured.allowed.kept)
+
     own = [m for m in measurements if name in m.contenders]
     statuses = [status_of(measured, name, min_digits) for measured in own]
     status = min(statuses, key=_PRECEDENCE.index)
@@ -42,10 +46,10 @@ def verdict(
         why = "it was stopped earlier" if worst.confirmed else "the exact values were not confirmed"
         summary = f"no figure for {worst.case.title}: {why}"
     else:
-        worst = min(deciding, key=lambda measured: measured.traces[name].kept)
+        worst = min(deciding, key=room)
         summary = _describe(worst, name)
         if hard := statuses.count(Status.SKIPPED):
-            summary += f"; {hard} of {len(own)} too hard to judge"
+            summary += f"; {hard} of {len(own)} cases allow too few to judge"
     return Result(
         id,
         status,
@@ -60,15 +64,15 @@ def ungated(id: str, measurements: Sequence[Measurement], name: str) -> Result:
     """The figures of a contender for which no bar was set. Having none at all is not fine."""
     result = verdict(id, measurements, name, None)
     traces = [measured.traces[name] for measured in measurements if name in measured.traces]
-    answered = any(not trace.failure for trace in traces)
+    answered = any(not trace.error for trace in traces)
     status = Status.SKIPPED if answered else Status.INCONCLUSIVE
     return replace(result, status=status, counterexample=None)
 
 
 def _describe(measured: Measurement, name: str) -> str:
     trace = measured.traces[name]
-    if trace.failure:
-        return f"{measured.case.title}: {trace.failure}"
+    if trace.error:
+        return f"{measured.case.title}: {trace.error}"
     allowed = tenths(measured.allowed.kept)
     return f"{measured.case.title}: keeps {tenths(trace.kept)} digits, {allowed} allowed"
 

@@ -1,0 +1,51 @@
+"""The figures of docs/stability.md that no single run of `firproof stability` gives.
+
+python benchmarks/stability.py seeds      the lattice on every noisy sweep, over many seeds
+python benchmarks/stability.py picture    redraws docs/images/stability.png
+"""
+
+import sys
+from pathlib import Path
+
+import numpy as np
+
+from firproof.exhibits import Curve, Plot
+from firproof.formulations.correct import FORMULATIONS
+from firproof.report import save_plots
+from firproof.stability.cases import NOISE, SHORT, Case, Sweeps
+from firproof.stability.contenders import LATTICE, Ours
+from firproof.stability.measurement import measure
+
+SEEDS = 20
+
+
+def seeds():
+    for sweep in ("amplitude", "snr", "offset", "burst", "order", "length"):
+        rows = []
+        for seed in range(SEEDS):
+            for case in Sweeps(8, 1.0, 100_000, seed).cases(sweep):
+                if "period" not in case.label:
+                    measured = measure(case, [Ours(LATTICE)])
+                    rows.append((measured.traces[LATTICE].kept, measured.lost(LATTICE), case.label))
+        kept, _, label = min(rows)
+        lost = max(row[1] for row in rows)
+        print(f"{sweep:10} least {kept:.2f} digits ({label}); at most {lost:+.2f} below allowed")
+
+
+def picture():
+    y = Sweeps(8, 1.0, SHORT, 0).noisy()
+    peaks = 2.0 ** np.arange(0, 33, 2)
+    gains = peaks / np.abs(y).max()
+    cases = [Case("amplitude", "", gain * y, 8, (gain * NOISE) ** 2, 1.0) for gain in gains]
+    plots = []
+    for precision in ("float64", "float32"):
+        runs = [measure(case.rounded(precision), list(map(Ours, FORMULATIONS))) for case in cases]
+        curves = [Curve(name, peaks, [m.traces[name].kept for m in runs]) for name in FORMULATIONS]
+        curves.append(Curve("allowed", peaks, [m.allowed.kept for m in runs], style="dashed"))
+        heading = f"A noisy tone in {precision}, order 8, ridge 1"
+        plots.append(Plot(heading, "peak", "digits at the worst sample", curves, log_x=True))
+    save_plots(plots, Path(__file__).parents[1] / "docs" / "images" / "stability.png")
+
+
+if __name__ == "__main__":
+    {"seeds": seeds, "picture": picture}[sys.argv[1]]()

@@ -1,0 +1,168 @@
+import numpy as np
+import pytest
+
+from firproof import fast, reference
+from firproof.formulations.correct import FORMULATIONS
+from firproof.harness.calling import CandidateStopped
+from firproof.parameters import InputError
+from firproof.results import Status
+from firproof.stability import compare, compare_on
+from firproof.stability.cases import SWEEPS, Sweeps
+from firproof.stability.contenders import Ours
+from firproof.stability.hunt import hunt
+from firproof.stability.measurement import measure
+
+QUICK = {"length": 40, "order": 3, "examples": 10}
+NOISY = np.random.default_rng(0).standard_normal(60)
+
+
+def rounding_to(digits):
+    def estimate(y, order, noise_var):
+        return fast.estimate(y, order, noise_var) * (1 + 10.0**-digits)
+
+    return estimate
+
+
+def statuses(report):
+    return {result.id: result.status for result in report.results}
+
+
+@pytest.mark.parametrize("sweep", SWEEPS)
+def test_the_lattice_keeps_13_digits_on_noisy_cases_and_never_breaks(sweep):
+    for case in Sweeps(8, 1.0, 100_000, 0).cases(sweep):
+        measured = measure(case, [Ours("lattice")])
+        assert not measured.breaks
+        if sweep != "tone" and "period" not in case.label:
+            assert measured.traces["lattice"].kept >= 13
+
+
+def test_the_hunt_shrinks_a_total_loss_to_a_few_numbers():
+    case = hunt(Ours("footnote-3"), "float64", 1.0, examples=100, seed=0)
+    assert len(case.y) <= 4
+    exact = np.array(reference.estimate(case.y, case.order, case.noise_var), float)
+    got = FORMULATIONS["footnote-3"](case.y, case.order, case.noise_var)
+    assert not np.abs(got - exact).max() < 0.1 * np.abs(case.y).max()
+
+
+@pytest.mark.parametrize("precision", ["float64", "float32"])
+def test_the_hunt_finds_real_errors_in_the_lattice_but_no_break(precision):
+    measured = measure(
+        hunt(Ours("lattice"), precision, 1.0, examples=100, seed=0), [Ours("lattice")]
+    )
+    assert measured.allowed.kept < measured.traces["lattice"].kept < 16
+
+
+def test_the_hunt_is_part_of_the_gate():
+    report = compare(FORMULATIONS["footnote-3"], min_digits=6, sweeps=["hunt"], examples=30)
+    (result,) = report.results
+    assert result.status is Status.FAILED
+    assert result.counterexample["formulations"]["candidate"]["digits"] < 6
+    assert result.counterexample["y"]
+
+
+@pytest.mark.parametrize(
+    ("kept", "min_digits", "status"),
+    [
+        (9, 8, Status.PASSED),
+        (9, 10, Status.FAILED),
+        (9, 15.5, Status.FAILED),
+        (17, 15.5, Status.SKIPPED),
+    ],
+)
+def test_the_gate(kept, min_digits, status):
+    report = compare_on(NOISY, rounding_to(kept), min_digits=min_digits)
+    assert statuses(report) == {"candidate/recording": status}
+    assert report.ok == (status is Status.PASSED)
+
+
+def test_a_hard_case_is_excused():
+    y = np.resize([0.3, -1.1, 0.7], 10_000)
+    (result,) = compare_on(y, fast.estimate, min_digits=13, noise_var=0.1).results
+    assert result.figures["cases"][0]["formulations"]["candidate"]["digits"] < 13
+    assert result.status is Status.SKIPPED
+
+
+def test_without_a_bar_a_candidate_is_only_measured():
+    report = compare(rounding_to(2), sweeps=["snr"], **QUICK)
+    assert statuses(report) == {"lattice/snr": Status.PASSED, "candidate": Status.SKIPPED}
+
+
+def test_without_a_bar_our_lattice_can_still_fail(monkeypatch):
+    monkeypatch.setitem(FORMULATIONS, "lattice", FORMULATIONS["footnote-3"])
+    assert statuses(compare(sweeps=["offset"], **QUICK)) == {"lattice/offset": Status.FAILED}
+
+
+def test_the_ridge_and_precision_are_those_declared():
+    def port(y, order, noise_var):
+        assert y.dtype == np.float32
+        return FORMULATIONS["qr"](y, order, noise_var, 0.1)
+
+    assert compare_on(NOISY, port, precision="float32", ridge=0.1, min_digits=3)
+    assert not compare_on(NOISY, port, precision="float32", min_digits=3)
+
+
+@pytest.mark.parametrize(("min_digits", "status"), [(None, "inconclusive"), (5, "failed")])
+def test_a_candidate_that_raises_is_a_result(min_digits, status):
+    report = compare_on(NOISY, lambda *_: 1 / 0, min_digits=min_digits)
+    assert report.results[-1].status == status
+    assert "ZeroDivisionError" in report.results[-1].summary
+
+
+def test_a_candidate_that_hung_is_not_called_again():
+    calls = []
+
+    def hangs(*arguments):
+        calls.append(arguments)
+        raise CandidateStopped("took too long")
+
+    report = compare(hangs, min_digits=5, sweeps=["snr", "burst", "hunt"], **QUICK)
+    assert len(calls) == 1
+    assert list(statuses(report).values()) == ["failed", "inconclusive", "inconclusive"]
+
+
+def test_figures_that_the_reference_does_not_confirm_are_no_pass(monkeypatch):
+    monkeypatch.setattr(reference, "estimate_at", lambda y, at, *_, **__: [1.0] * len(at))
+    assert statuses(compare_on(NOISY)) == {"lattice/recording": Status.INCONCLUSIVE}
+
+
+def test_overflow_is_a_result():
+    (result,) = compare_on(1e18 * np.tile(NOISY, 10), precision="float32", noise_var=0).results
+    assert result.status is Status.FAILED
+    assert "not finite" in result.counterexample["formulations"]["lattice"]["break"]["cause"]
+
+
+def test_progress_moves_within_a_long_run():
+    seen = []
+    compare_on(
+        np.resize(NOISY, 3000), precision="float32", progress=lambda *step: seen.append(step)
+    )
+    assert any(0 < done < total for _, done, total in seen)
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("order", 257),
+        ("length", 10**8 + 1),
+        ("ridge", 0),
+        ("ridge", 1e-60),
+        ("min_digits", float("nan")),
+        ("min_digits", 17),
+        ("precision", "float16"),
+        ("sweeps", ["loud"]),
+        ("examples", 0),
+        ("candidate", 3),
+    ],
+)
+def test_bad_settings_are_refused_by_name(name, value):
+    with pytest.raises(InputError, match=name):
+        compare(**{name: value})
+
+
+@pytest.mark.parametrize(
+    ("y", "cause"),
+    [([], "samples"), ([0, 0], "peak"), ([1e30], "peak"), ([[[1.0]]], "shape"), ([1j], "complex")],
+)
+def test_bad_recordings_are_refused(y, cause):
+    with pytest.raises(InputError, match=cause):
+        compare_on(y)
