@@ -1,0 +1,103 @@
+"""The paper's filter and its neighbours, each of which learns badly in one way.
+
+They are the controls of the regret tests. Time is the last axis of `y` and any other axes are
+independent trials, so each also serves as a candidate.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from firproof.fast import stage
+from firproof.fast.lattice import Lattice
+
+Floats = NDArray[np.float64]
+
+# Forgetting weighs a block's samples by λ^−t, which must stay far from overflow.
+_FORGETTING_BLOCK = 1024
+# The best filter in hindsight lies well inside this box.
+_LARGEST_TAP = 2.0
+
+
+class Trace(NamedTuple):
+    """x̂_t, and the weight that it gave Y_t. With these two, ℓ_t is known."""
+
+    estimates: Floats
+    gains: Floats
+
+
+def paper(y: Floats, order: int, noise_var: float, ridge: float = 1.0) -> Floats:
+    trials = _trials(y)
+    return Lattice(order, ridge, len(trials)).estimate(trials, noise_var).reshape(y.shape)
+
+
+def paper_trace(y: Floats, order: int, noise_var: float) -> Trace:
+    error, energy, _ = predictions(y, order)
+    shrink = stage.shrinkage(np.arange(y.shape[-1]), noise_var, 1.0)
+    return Trace(stage.denoised(y, error, energy, shrink), 1 - shrink / energy)
+
+
+def peeking_trace(y: Floats, order: int, noise_var: float) -> Trace:
+    """w_t in place of w_{t−1}: the weights have seen the sample that they filter."""
+    error, energy, conversion = predictions(y, order)
+    energy = energy + conversion * error**2
+    shrink = stage.shrinkage(np.arange(y.shape[-1]) + 1, noise_var, 1.0)
+    return Trace(stage.denoised(y, conversion * error, energy, shrink), 1 - shrink / energy)
+
+
+def predictions(y: Floats, order: int) -> tuple[Floats, Floats, Floats]:
+    """f(t), F(t−1) and γ(t) of the paper's filter, each in the shape of y."""
+    trials = _trials(y)
+    error, energy, conversion = Lattice(order, 1.0, len(trials)).predict(trials, [order])
+    return error.reshape(y.shape), energy.reshape(y.shape), conversion.reshape(y.shape)
+
+
+def identity(y: Floats, order: int, noise_var: float) -> Floats:
+    """Returns its input."""
+    return y
+
+
+def uncorrected(y: Floats, order: int, noise_var: float) -> Floats:
+    """(4) without c, which learns to copy the noise."""
+    return paper(y, order, 0.0)
+
+
+def misjudged(y: Floats, order: int, noise_var: float, factor: float = 1.2) -> Floats:
+    """The paper's filter, told a wrong variance."""
+    return paper(y, order, factor * noise_var)
+
+
+def forgetting(y: Floats, order: int, noise_var: float, factor: float = 0.999) -> Floats:
+    """(4) with both sums, ridge included, multiplied by `factor` before each new sample."""
+    trials = _trials(y)
+    lattice, shrink = Lattice(order, 1.0, len(trials)), 1.0
+    estimates = np.empty(trials.shape)
+    for start in range(0, trials.shape[1], _FORGETTING_BLOCK):
+        part = np.s_[:, start : start + _FORGETTING_BLOCK]
+        emphasis = factor ** -np.arange(1.0, trials[part].shape[1] + 1)
+        error, energy, _ = lattice.predict(trials[part], [order], emphasis)
+        shrinks = np.cumsum([shrink, *noise_var * emphasis])
+        estimates[part] = stage.denoised(trials[part], error[0], energy[0], shrinks[:-1])
+        lattice.rescale(1 / emphasis[-1])
+        shrink = shrinks[-1] / emphasis[-1]
+    return estimates.reshape(y.shape)
+
+
+def gradient_steps(y: Floats, order: int, noise_var: float) -> Floats:
+    """Steps of 1/√t down the gradient of ℓ_t, kept in a box. Its regret grows as √n."""
+    trials = _trials(y)
+    padded = np.pad(trials.T, [(order - 1, 0), (0, 0)])
+    weights = np.zeros((order, len(trials)))  # Oldest tap first, as in `padded`.
+    estimates = np.empty(trials.T.shape)
+    for t in range(len(estimates)):
+        window, step = padded[t : t + order], 2 / (t + 1) ** 0.5
+        estimates[t] = (weights * window).sum(axis=0)
+        weights -= step * (estimates[t] - window[-1]) * window
+        weights[-1] -= step * noise_var
+        weights.clip(-_LARGEST_TAP, _LARGEST_TAP, out=weights)
+    return estimates.T.reshape(y.shape)
+
+
+def _trials(y: Floats) -> Floats:
+    return np.atleast_2d(y) if y.ndim < 3 else y.reshape(-1, y.shape[-1])

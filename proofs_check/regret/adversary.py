@@ -1,0 +1,116 @@
+"""The search for the case with the most regret: hypothesis explores, and a local search climbs."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from hypothesis import strategies as st
+
+from firproof.formulations.learners import Floats
+from firproof.harness.search import maximise
+from firproof.proofs_check.regret.case import Case
+from firproof.signals.bounded import bounded_signals
+from firproof.signals.noise import Kind, NoiseLaw, noise_laws
+
+Score = Callable[[Case], float]
+
+LEAST_CHANCE = 0.002
+# Twice the bound is far enough above it to be confirmed on fresh noise.
+ENOUGH = 2.0
+
+
+@dataclass(frozen=True)
+class Region:
+    """Noise amplitudes from `least` to `most`, and signals within ±`most`."""
+
+    name: str
+    least: float
+    most: float
+    longest: int
+
+
+# Different terms of the bound rule in the two, and a climb does not cross from one to the other.
+# Loud noise does its harm early and needs many paths, so there the signals are shorter.
+REGIONS = Region("quiet", 0.01, 1.0, 2000), Region("loud", 1.0, 100.0, 400)
+
+
+class Scored(NamedTuple):
+    score: float
+    case: Case
+
+
+@st.composite
+def cases(draw: st.DrawFn, order: int, region: Region) -> Case:
+    noise = draw(noise_laws(region.least, region.most, LEAST_CHANCE))
+    signals = bounded_signals(region.most, min_size=order, max_size=region.longest, noise=noise)
+    return Case(order, draw(signals), noise)
+
+
+def worst_case(score: Score, order: int, region: Region, budget: int, seed: int) -> Case:
+    """The best of at most `budget` calls of `score`.
+
+    A quarter go to hypothesis. Half go to short climbs from its best case with each kind of noise,
+    because the kinds have separate peaks. The rest go to the climb that got highest.
+    """
+    leaders: dict[Kind, Scored] = {}
+
+    def noted(case: Case) -> float:
+        value, kind = score(case), case.noise.kind
+        if kind not in leaders or value > leaders[kind].score:
+            leaders[kind] = Scored(value, case)
+        return value
+
+    found = maximise(cases(order, region), noted, examples=budget // 4, seed=seed, enough=ENOUGH)
+    if found.score >= ENOUGH:
+        return found.case
+    rng, steps = np.random.default_rng(seed), budget // 2 // len(leaders)
+    peaks = [climb(score, start, region, steps, rng) for start in leaders.values()]
+    steps = budget - found.tried - steps * len(peaks)
+    return climb(score, max(peaks, key=lambda peak: peak.score), region, steps, rng).case
+
+
+def climb(
+    score: Score, best: Scored, region: Region, steps: int, rng: np.random.Generator
+) -> Scored:
+    for _ in range(steps):
+        if best.score >= ENOUGH:
+            break
+        rival = neighbour(best.case, region, rng)
+        if (value := score(rival)) >= best.score:
+            best = Scored(value, rival)
+    return best
+
+
+def neighbour(case: Case, region: Region, rng: np.random.Generator) -> Case:
+    """The case with up to three of its features changed, by a little or by a lot."""
+    x, n, amplitude, chance = case.signal, len(case.signal), case.noise.amplitude, case.noise.chance
+    spread = rng.choice([0.2, 0.7, 2.0])
+    for move in rng.choice(6, rng.integers(1, 4), replace=False):
+        factor = math.exp(spread * rng.standard_normal())
+        match move:
+            case 0:
+                x = x * factor
+            case 1:
+                amplitude *= factor
+            case 2:
+                chance *= factor
+            case 3:
+                n = round(n * factor)
+            case 4:  # As many rare values, spread over more or less time.
+                n, chance = round(n * factor), chance / factor
+            case 5:
+                x = _rewritten(x, case.peak or amplitude, rng)
+    signal = np.resize(x, np.clip(n, case.order, region.longest)).clip(-region.most, region.most)
+    amplitude = float(np.clip(amplitude, region.least, region.most))
+    chance = float(np.clip(chance, LEAST_CHANCE, 0.5))
+    return Case(case.order, signal, NoiseLaw(case.noise.kind, amplitude, chance))
+
+
+def _rewritten(x: Floats, level: float, rng: np.random.Generator) -> Floats:
+    """The signal with a stretch, or all of it, made silent, steady or a sign pattern."""
+    start, stop = np.sort(rng.integers(0, len(x) + 1, 2)) if rng.random() < 0.5 else (0, len(x))
+    patterns = np.zeros(1), np.ones(1), rng.choice([-1.0, 1.0], int(rng.integers(2, 17)))
+    stretch = level * np.resize(patterns[rng.integers(len(patterns))], stop - start)
+    return np.concatenate([x[:start], stretch, x[stop:]])

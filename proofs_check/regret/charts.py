@@ -1,0 +1,69 @@
+"""The tables and plots of the regret tests."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from firproof.exhibits import Curve, Plot, Table
+from firproof.proofs_check.regret.case import Case
+from firproof.proofs_check.regret.constant import sharp_constant
+from firproof.proofs_check.regret.curves import PER_DECADE, Curves
+from firproof.proofs_check.regret.hunt import Finding
+from firproof.proofs_check.regret.intervals import CONFIDENCE
+
+QUANTILES = 0.05, 0.5, 0.95
+
+
+def curve_plot(curves: Curves) -> Plot:
+    return Plot("Expected regret", "n", "cumulative regret", _regret_curves(curves), log_x=True)
+
+
+def bound_plot(curves: Curves) -> Plot:
+    n = curves.lengths.tolist()
+    bound = Curve("explicit bound", n, [curves.case.bound(length) for length in n], style="dashed")
+    heading = "Expected regret, where positive, and the bound for the paper's filter"
+    drawn = [*_regret_curves(curves), bound]
+    return Plot(heading, "n", "cumulative regret", drawn, log_x=True, log_y=True)
+
+
+def concentration_plot(curves: Curves) -> Plot:
+    n = curves.lengths.tolist()
+    low, median, high = curves.quantiles(QUANTILES).tolist()
+    spread = Curve("median, and 90% of the paths", n, median, low, high)
+    return Plot("Regret on single paths", "n", "cumulative regret", [spread], log_x=True)
+
+
+def curve_table(curves: Curves) -> Table:
+    constant, per_sample = sharp_constant(curves.case), curves.quantiles(QUANTILES) / curves.lengths
+    rows = [
+        [f"{n:,}", str(regret), f"{constant * np.log(n):.3g}", f"{curves.case.bound(n):.3g}"]
+        + [f"{quantile:.2g}" for quantile in quantiles]
+        for n, regret, quantiles in zip(
+            curves.lengths, curves.cumulative(), per_sample.T, strict=True
+        )
+    ]
+    return Table(
+        ["n", "expected", "C·ln n", "bound", *(f"{level:.0%}" for level in QUANTILES)],
+        rows[::-PER_DECADE][::-1],
+        "Cumulative regret, and quantiles of regret/n on single paths",
+    )
+
+
+def findings_table(findings: Sequence[Finding]) -> Table:
+    rows = [[str(found.case.order), str(found.ratio), str(found.case)] for found in findings]
+    return Table(["order", "regret/bound", "case"], rows, "The worst cases, on fresh noise")
+
+
+def case_plot(case: Case) -> Plot:
+    signal = Curve("x", list(range(1, len(case.signal) + 1)), case.signal.tolist())
+    return Plot(f"Worst case at order {case.order}, under {case.noise}", "t", "x", [signal])
+
+
+def _regret_curves(curves: Curves) -> list[Curve]:
+    n, constant = curves.lengths.tolist(), sharp_constant(curves.case)
+    mean, low, high = zip(*((r.mean, r.low, r.high) for r in curves.cumulative()), strict=True)
+    predicted = (constant * np.log(n)).tolist()
+    return [
+        Curve(f"measured, with its {CONFIDENCE:.2%} interval", n, mean, low, high),
+        Curve(f"C·ln n, with C = {constant:.3g}", n, predicted, style="dashed"),
+    ]

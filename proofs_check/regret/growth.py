@@ -1,0 +1,114 @@
+"""The sharp tests: does regret grow as ln n, and is its slope the predicted one?"""
+
+import math
+from dataclasses import asdict
+from functools import partial
+
+import numpy as np
+
+from firproof.formulations import learners
+from firproof.proofs_check.regret.case import Case
+from firproof.proofs_check.regret.charts import QUANTILES, curve_plot
+from firproof.proofs_check.regret.constant import sharp_constant
+from firproof.proofs_check.regret.curves import Curves
+from firproof.proofs_check.regret.subject import Subject
+from firproof.results import Result, Status
+from firproof.signals.noise import NoiseLaw
+
+SAMPLES, TRIALS, ORDER = 100_000, 64, 4
+# With fewer samples a large ridge looks like linear regret. With fewer trials, t is not trusted.
+LEAST_SAMPLES, LEAST_TRIALS = 10_000, 16
+# Each decade of n adds as much regret as the one before under ln n, and 3.2 times as much under √n.
+SPEED_UP = 2.0
+# A very slow learner does not speed up either, so a pass also needs the last decade's regret to be
+# within this many times the predicted C·ln 10.
+ALLOWANCE = 2.0
+# The widest margin, relative to C, at which a slope that matches it says something.
+SHARPNESS = 0.1
+
+# Filters that the growth test must judge rightly.
+CONTROLS = {
+    Subject("ridge-0.01", partial(learners.paper, ridge=0.01)): Status.PASSED,
+    Subject("ridge-100", partial(learners.paper, ridge=100.0)): Status.PASSED,
+    Subject("variance-off-20%", learners.misjudged): Status.FAILED,
+    Subject("forgetting-0.999", learners.forgetting): Status.FAILED,
+    Subject("gradient-steps", learners.gradient_steps): Status.FAILED,
+}
+
+
+def tone(order: int = ORDER, samples: int = SAMPLES) -> Case:
+    """The growth test's own case."""
+    return Case(order, np.sin(0.3 * np.arange(1, samples + 1)), NoiseLaw("uniform"))
+
+
+def slope_cases() -> dict[Case, int]:
+    """Cases whose C is known, with the trials that bring the margin to about 0.07·C."""
+    ones, zeros = np.ones(SAMPLES), np.zeros(SAMPLES)
+    return {
+        Case(1, ones, NoiseLaw("two-point")): 640,
+        Case(2, ones, NoiseLaw("two-point")): 160,
+        Case(3, zeros, NoiseLaw("uniform")): 256,
+        Case(8, zeros, NoiseLaw("two-point")): 128,
+    }
+
+
+def growth_result(id: str, curves: Curves, steady: bool = True) -> Result:
+    """C predicts nothing for a signal that is not `steady`, so there the paper's filter sets the
+    allowance if it needs more."""
+    constant, weights = sharp_constant(curves.case), curves.decade(0)
+    last, before = curves.regret(weights), curves.regret(curves.decade(1))
+    speeds_up = curves.regret(weights - SPEED_UP * curves.decade(1)).low > 0
+    par = constant * math.log(10)
+    allowed = ALLOWANCE * (par if steady else max(par, curves.paper.interval(weights).high))
+
+    measured = f"the last two decades of n add {before}, then {last}"
+    if curves.lengths[-1] < LEAST_SAMPLES or curves.plain.count < LEAST_TRIALS:
+        status = Status.INCONCLUSIVE
+        summary = f"too little data: it takes {LEAST_TRIALS} trials of {LEAST_SAMPLES:,} samples"
+    elif speeds_up and last.low > allowed:
+        status, summary = Status.FAILED, f"faster than ln n: {measured}; {allowed:.3g} allowed"
+    elif not speeds_up and last.high <= allowed:
+        status, summary = Status.PASSED, f"no faster than ln n: {measured}; {allowed:.3g} allowed"
+    else:
+        status = Status.INCONCLUSIVE
+        advice = "samples" if speeds_up or last.low > allowed else "trials"
+        summary = f"{measured}; {allowed:.3g} allowed. More {advice} may settle it"
+
+    cumulative = curves.cumulative()
+    figures = {
+        "constant": constant,
+        "allowed": allowed,
+        "last_decade": asdict(last),
+        "decade_before": asdict(before),
+        "n": curves.lengths,
+        "regret": [interval.mean for interval in cumulative],
+        "margin": [interval.margin for interval in cumulative],
+        "quantiles": dict(zip(map(str, QUANTILES), curves.quantiles(QUANTILES), strict=True)),
+    }
+    return Result(id, status, summary, figures=figures)
+
+
+def control_result(subject: Subject, curves: Curves) -> Result:
+    judged, expected = growth_result("", curves), CONTROLS[subject]
+    figures = {key: judged.figures[key] for key in ("allowed", "last_decade", "decade_before")}
+    return Result(
+        f"regret-growth-control-{subject.name}",
+        Status.of(judged.status is expected),
+        f"must {'pass' if expected is Status.PASSED else 'fail'}; {judged.summary}",
+        figures=figures | {"judged": judged.status},
+        details=[curve_plot(curves)],
+    )
+
+
+def slope_result(curves: Curves) -> Result:
+    slope, constant = curves.slope(), sharp_constant(curves.case)
+    status = Status.of(slope.low <= constant <= slope.high)
+    if status is Status.PASSED and slope.margin > SHARPNESS * constant:
+        status = Status.INCONCLUSIVE
+    return Result(
+        f"regret-slope-d{curves.case.order}",
+        status,
+        f"slope {slope} against C = {constant:.4g} ({curves.case})",
+        figures={"slope": asdict(slope), "constant": constant, "trials": curves.plain.count},
+        details=[curve_plot(curves)],
+    )

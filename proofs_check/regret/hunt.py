@@ -1,0 +1,101 @@
+"""Set the adversary on a filter, then measure what it found on noise that it has not seen."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from firproof.formulations.learners import Floats
+from firproof.harness.candidates import CandidateError, Command
+from firproof.proofs_check.regret.adversary import Region, worst_case
+from firproof.proofs_check.regret.case import Case
+from firproof.proofs_check.regret.expectation import Batch, expected_regret
+from firproof.proofs_check.regret.intervals import Interval
+from firproof.proofs_check.regret.lemmas import lemma_2b_gaps
+from firproof.proofs_check.regret.subject import PAPER, Learner, Subject
+
+STEERING, FRESH = 1, 2
+
+
+@dataclass(frozen=True)
+class Effort:
+    """A search scores `cases` cases on one batch each, and measures the worst on `batches`."""
+
+    cases: int
+    batch: Batch
+    batches: int
+
+    @classmethod
+    def for_(cls, subject: Subject) -> "Effort":
+        if subject.is_ours:
+            return cls(480, Batch(samples=2**14, paths=1024), 96)
+        if isinstance(subject.filter, Command):  # Every path starts the program anew.
+            return cls(24, Batch(samples=4000, paths=2), 8)
+        return cls(96, Batch(samples=2000, paths=32), 24)
+
+
+@dataclass(frozen=True)
+class Finding:
+    """`ratio` is the case's expected regret over its explicit bound.
+
+    `lemma_gap` is the worst for Lemma 2(b) on all of the `paths` run, for the paper's filter only.
+    """
+
+    case: Case
+    ratio: Interval
+    cases: int
+    paths: int
+    lemma_gap: float
+    error: CandidateError | None = None
+
+    @property
+    def convicts(self) -> bool:
+        return self.ratio.low > 1
+
+
+class Scorer:
+    """Scores cases against one filter, and keeps count of what it ran."""
+
+    def __init__(self, subject: Subject, learner: Learner, seed: int) -> None:
+        self._subject, self._learner, self._seed = subject, learner, seed
+        self.effort = Effort.for_(subject)
+        self._cases, self._paths, self._lemma_gap = 0, 0, 0.0
+
+    def __call__(self, case: Case) -> float:
+        """Every case meets the same random numbers, so that neighbours compare fairly."""
+        return self._ratio(case, 1, STEERING).mean
+
+    def confirm(self, find: Callable[[], Case]) -> Finding:
+        """The best of many scores is partly luck. Fresh noise owes nothing to the search."""
+        error = None
+        try:
+            ratio = self._ratio(find(), self.effort.batches, FRESH)
+        except CandidateError as failure:
+            ratio, error = Interval(np.nan), failure
+        return Finding(self._latest, ratio, self._cases, self._paths, self._lemma_gap, error)
+
+    def _ratio(self, case: Case, batches: int, stream: int) -> Interval:
+        self._latest = case
+        self._cases += stream == STEERING
+        rng = np.random.default_rng(np.random.SeedSequence(self._seed, spawn_key=[stream]))
+        return expected_regret(self._watched, case, self.effort.batch, batches, rng) / case.bound()
+
+    def _watched(self, y: Floats, order: int, noise_var: float) -> Floats:
+        estimates = self._learner(y, order, noise_var)
+        self._paths += len(y)
+        if self._subject == PAPER:
+            gaps = lemma_2b_gaps(y, estimates, order, noise_var)
+            self._lemma_gap = float(gaps.max(initial=self._lemma_gap))
+        return estimates
+
+
+def hunt(subject: Subject, order: int, region: Region, seed: int) -> Finding:
+    with subject.open() as learner:
+        score = Scorer(subject, learner, seed)
+        return score.confirm(lambda: worst_case(score, order, region, score.effort.cases, seed))
+
+
+def replay(subject: Subject, case: Case, seed: int) -> Finding:
+    """With the seed of the hunt that found the case, this gives the same ratio."""
+    with subject.open() as learner:
+        return Scorer(subject, learner, seed).confirm(lambda: case)
