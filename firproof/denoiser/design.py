@@ -9,6 +9,8 @@ MAX_LEVEL = 1e12
 NUDGE = 2.0**-10
 # No estimate is further than this from its sample.
 MAX_CORRECTION = 3.0
+# Noise cannot explain a correction as large as this: it is a click or a step, and is left alone.
+IMPLAUSIBLE_CORRECTION = 9.0
 # Corrections are scored as if at most this, or one click would bar an expert for long.
 MAX_SCORED_CORRECTION = 4.0
 
@@ -26,16 +28,16 @@ class Design:
         (8192, (2, 4, 8, 16, 32)),
         (48, (1, 3, 6, 12)),
     )
-    ridge: float = 64.0
+    ridge: float = 100.0
     smoother_memories: tuple[int, ...] = (1, 2, 4, 8, 16)
     spectrum_memories: tuple[int, ...] = (64, 768)
     frame: int = 512
     hop: int = 64
     # After n samples' worth of frames, power below about √(doubt/n) over the noise is discounted.
-    doubt: float = 6000.0
+    doubt: float = 12000.0
     score_memory: int = 64
     learning_rate: float = 0.35
     # Every other expert starts this far behind the raw sample.
-    handicap: float = 4.0
+    handicap: float = 6.0
     # Sums are rescaled this often, which changes only their rounding.
     block: int = 4096

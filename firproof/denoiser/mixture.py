@@ -6,7 +6,12 @@ gain g is set before the sample is seen, so Lemma 1 applies to it and to any ble
 
 import numpy as np
 
-from firproof.denoiser.design import MAX_CORRECTION, MAX_SCORED_CORRECTION, Design
+from firproof.denoiser.design import (
+    IMPLAUSIBLE_CORRECTION,
+    MAX_CORRECTION,
+    MAX_SCORED_CORRECTION,
+    Design,
+)
 from firproof.denoiser.fading import Array, FadingSum
 from firproof.denoiser.least_squares import LeastSquaresExperts
 from firproof.denoiser.spectral import SpectralExperts
@@ -43,9 +48,12 @@ class Mixture:
         place = self._clock % self._design.block
         blend, gain = self._blend(levels, slice(place, place + levels.shape[1]))
         self._clock += levels.shape[1]
-        correction = blend.clip(-MAX_CORRECTION, MAX_CORRECTION)
-        # Where the correction is held, it no longer follows the noise.
-        return correction, excess_loss(correction, gain * (correction == blend))
+        size = np.abs(blend)
+        limit = (IMPLAUSIBLE_CORRECTION - size).clip(0, MAX_CORRECTION)
+        correction = blend.clip(-limit, limit)
+        # Where the limit bites, Lemma 1 gives way to Stein's identity, with the correction's slope.
+        falling = (limit > 0) & (limit < MAX_CORRECTION)
+        return correction, excess_loss(correction, gain * (size <= limit) - gain * falling)
 
     def _blend(self, levels: Array, places: slice) -> tuple[Array, Array]:
         count = self._count.before_each(np.ones(levels.shape[1]), places)

@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 import mpmath
 
 from firproof.denoiser.design import (
+    IMPLAUSIBLE_CORRECTION,
     MAX_CORRECTION,
     MAX_LEVEL,
     MAX_SCORED_CORRECTION,
@@ -40,7 +41,8 @@ def denoise(y: Iterable[float], noise_var: float, design: Design, digits: int = 
         proposals = [(f, g if t else 0 * g) for f, g in map(next, experts)]
         weights = [mp.exp(-design.learning_rate * score) for score in scores]
         blend = dot(weights, [g * f for f, g in proposals]) / (1 + sum(weights))
-        estimates.append(Y - sigma * _held(blend, MAX_CORRECTION))
+        limit = min(MAX_CORRECTION, max(0, IMPLAUSIBLE_CORRECTION - abs(blend)))
+        estimates.append(Y - sigma * _held(blend, limit))
         losses = [_held(g * f, MAX_SCORED_CORRECTION) ** 2 - 2 * g for f, g in proposals]
         scores = [_decay(mp, design.score_memory) * s for s in plus(scores, 1, losses)]
     return estimates
@@ -56,18 +58,18 @@ def _centred(mp: Context, levels: Vector, design: Design) -> Vector:
 
 def _least_squares(mp: Context, u: Vector, memory: int, order: int, design: Design) -> Expert:
     decay, hop = _decay(mp, memory), design.hop
-    v = [mp.sqrt(design.ridge)] + [mp.zero] * (hop - 1)
-    v += [level + (0 if t % hop else NUDGE) for t, level in enumerate(u)]
-    gram, shrinkage = diagonal([mp.zero] * order), design.ridge * decay**hop
-    for t in range(-hop, len(u)):
-        taps = window(v, t + hop + 1, order)
-        if t >= 0:
-            past, (energy, *cross), past_gram = taps[1:], gram[0], [row[1:] for row in gram[1:]]
-            predictor = solve(past_gram, cross)
-            conversion = 1 / (mp.one + dot(past, solve(past_gram, past)))
-            gain = conversion * min(1, shrinkage / (energy - dot(predictor, cross)))
-            yield u[t] - dot(predictor, past), gain
-            shrinkage = decay * (shrinkage + 1)
+    v = [level + (0 if t % hop else NUDGE) for t, level in enumerate(u)]
+    # The ridge is what an impulse leaves, one hop before the start.
+    gram = diagonal([design.ridge * decay ** (hop - tap) for tap in range(order)])
+    shrinkage = gram[0][0]
+    for t in range(len(u)):
+        taps = window(v, t + 1, order)
+        past, (energy, *cross), past_gram = taps[1:], gram[0], [row[1:] for row in gram[1:]]
+        predictor = solve(past_gram, cross)
+        conversion = 1 / (mp.one + dot(past, solve(past_gram, past)))
+        gain = conversion * min(1, shrinkage / (energy - dot(predictor, cross)))
+        yield u[t] - dot(predictor, past), gain
+        shrinkage = decay * (shrinkage + 1)
         gram = [[decay * a for a in plus(row, x, taps)] for row, x in zip(gram, taps, strict=True)]
 
 

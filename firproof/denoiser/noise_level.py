@@ -1,0 +1,59 @@
+"""The noise variance, measured on a stretch of a recording that holds nothing else."""
+
+import re
+from fractions import Fraction
+
+import numpy as np
+
+from firproof.denoiser.fading import Array
+from firproof.fast.samples import as_samples
+from firproof.files import Source
+from firproof.parameters import InputError
+
+# With fewer samples the variance is often wrong by a factor of two.
+MIN_STRETCH = 16
+_BOUND = r"\s*(?:(\d{1,18}(?:\.\d{0,18})?|\.\d{1,18})\s*s?)?\s*"
+
+
+def find_stretch(text: str, source: Source) -> range:
+    """START:END, in samples from 0, or in seconds if either has an s or a decimal point."""
+    match = re.fullmatch(f"{_BOUND}:{_BOUND}", text)
+    if not match:
+        raise InputError(
+            f"--noise-from takes START:END, in samples (0:8000) or seconds (0s:0.5s), not {text!r}"
+        )
+    unit = source.rate if "s" in text or "." in text else 1
+    if unit is None:
+        raise InputError(f"{source.path} has no sample rate: give --noise-from in whole samples")
+    start, stop = (
+        round(Fraction(bound) * unit) if bound else default
+        for bound, default in zip(match.groups(), (0, source.length), strict=True)
+    )
+    if max(start, stop) > source.length:
+        raise InputError(
+            f"--noise-from {text} runs past the end of {source.path}, "
+            f"which has {source.length:,} samples"
+        )
+    if stop <= start:
+        raise InputError(f"--noise-from {text} is empty: END must come after START")
+    if stop - start < MIN_STRETCH:
+        hint = "; for seconds, add an s, as in 0s:2s" if source.rate and unit == 1 else ""
+        raise InputError(
+            f"--noise-from needs at least {MIN_STRETCH} samples, not {stop - start}{hint}"
+        )
+    return range(start, stop)
+
+
+def measure(source: Source, stretch: range) -> Array:
+    """Each channel's variance about its own mean."""
+    # Sums about the first sample lose nothing to a large offset.
+    origin = next(source.blocks(stretch.start, stretch.start + 1))
+    total, squares = np.zeros((2, source.channels))
+    for block in source.blocks(stretch.start, stretch.stop):
+        shifted = as_samples(block, "the stretch") - origin
+        total += shifted.sum(axis=1)
+        squares += np.vecdot(shifted, shifted)
+    if not squares.any():
+        raise InputError("the --noise-from stretch is constant, so it shows no noise to measure")
+    variances: Array = (squares - total * total / len(stretch)) / (len(stretch) - 1)
+    return variances
