@@ -123,12 +123,23 @@ def _add_to_runs(work: _Work, j: int, f: float, b: float, gamma: float) -> None:
 
 
 @_inlined
-def _total_row(work: _Work, b: int, row: int, width: int, keep_energy: bool) -> None:
+def _total_row(work: _Work, b: int, row: int, width: int) -> None:
     for j in range(width):
-        if keep_energy:
-            work.energy[_at(row, j)] = work.runs[_at(0, j)]
+        work.energy[_at(row, j)] = work.runs[_at(0, j)]
         f, gamma = work.f[_at(row, j)], work.gamma[_at(row, j)]
         _add_to_runs(work, j, f, work.b[_at(b + row, j)], gamma)
+
+
+@_inlined
+def _total_full_columns(work: _Work, b: int, width: int) -> None:
+    """`_total_row` for all RUN rows. The compiler unrolls them and keeps the sums in registers."""
+    for j in range(width):
+        forward, backward, cross = work.runs[_at(0, j)], work.runs[_at(1, j)], work.runs[_at(2, j)]
+        for row in range(RUN):
+            at = _at(row, j)
+            terms = increments(work.f[at], work.b[_at(b + row, j)], work.gamma[at])
+            forward, backward, cross = forward + terms[0], backward + terms[1], cross + terms[2]
+        work.runs[_at(0, j)], work.runs[_at(1, j)], work.runs[_at(2, j)] = forward, backward, cross
 
 
 @_inlined
@@ -185,13 +196,13 @@ def _run_stages(state: Array, table: _Table, work: _Work, slots: Array, record: 
         slot = slots[m] if len(slots) else -1
         _delay(sums, table, work, b)
         _open_runs(sums, table, work)
-        for row in range(table.rows):
-            if last or slot >= 0:
-                _total_row(work, b, row, width, True)
-            else:
-                _total_row(work, b, row, width, False)
-            if last and row == last_row:
-                _keep_last_runs(sums, table, work)
+        if last or slot >= 0:
+            for row in range(table.rows):
+                _total_row(work, b, row, width)
+                if last and row == last_row:
+                    _keep_last_runs(sums, table, work)
+        elif table.columns > 1:
+            _total_full_columns(work, b, width)
         _find_starts(sums, table, work)
         if last or slot >= 0:
             for row in range(table.rows):

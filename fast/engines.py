@@ -14,6 +14,7 @@ JitMode = Literal["auto", "on", "off"]
 # Rough costs in nanoseconds. Only their ratios matter.
 _LOADING_NUMBA = 1e9
 _FLOAT_STAGE, _ARRAY_STAGE, _ARRAY_CALLS = 800, 9, 20_000
+_FEW_SAMPLES = _ARRAY_CALLS // _FLOAT_STAGE
 
 
 class Estimator(Protocol):
@@ -67,8 +68,8 @@ def estimator(state: Array, length: int) -> Estimator:
         return on_arrays.estimate
     if _compiled:
         return _compiled.estimate
-    few = len(state) == 1 and length * _FLOAT_STAGE < _ARRAY_CALLS
-    if compiled := _load_if_worthwhile(state, length, few):
+    few = length < _FEW_SAMPLES and len(state) == 1
+    if _mode != "off" and (compiled := _load_if_worthwhile(state, length, few)):
         return compiled.estimate
     return on_floats.estimate if few else on_arrays.estimate
 

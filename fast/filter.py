@@ -25,11 +25,11 @@ def estimate(
     limit = _sample_limit(order, noise_var, ridge)
     given = as_reals(y, "y")
     _check_axis(axis, given, "y")
-    samples = np.atleast_2d(given.swapaxes(axis, -1))
+    samples: NDArray[Any] = np.atleast_2d(given.swapaxes(axis, -1))
     out = np.empty(samples.shape)
     group = max(_STAGES_AT_ONCE // max(int(order) * math.prod(samples.shape[1:-1]), 1), 1)
     for first in range(0, len(samples) if samples.size else 0, group):
-        target = out[first : first + group].reshape(-1, out.shape[-1])
+        target = out[first : first + group].reshape(-1, samples.shape[-1])
         lattice = Lattice(int(order), ridge, len(target))
         if not lattice.estimate_into(
             target, samples[first : first + group], float(noise_var), limit
@@ -55,20 +55,13 @@ class Filter:
 
     def process(self, chunk: ArrayLike) -> NDArray[np.float64]:
         """The estimates of the next samples, in the chunk's shape."""
-        given = samples = as_reals(chunk, "chunk")
-        moved = self._axis != -1 or not given.ndim
-        if moved:
-            _check_axis(self._axis, given, "chunk")
-            samples = np.moveaxis(given, self._axis, -1)
-        if not samples.size:
-            return np.empty(given.shape)
-        shape = samples.shape
-        lattice = self._lattice.copy() if shape[:-1] == self._channels else self._first(shape[:-1])
-        out = np.empty((len(lattice.state), shape[-1]))
-        if not lattice.estimate_into(out, samples, self._noise_var, self._limit):
-            raise _out_of_range(given, "chunk", self._limit)
-        self._lattice, self._channels = lattice, shape[:-1]
-        return np.moveaxis(out.reshape(shape), -1, self._axis) if moved else out.reshape(shape)
+        given = as_reals(chunk, "chunk")
+        if given.ndim == 1 and self._axis == -1:  # the same as below, in less time
+            return self._process(given[None], (), given)[0]
+        _check_axis(self._axis, given, "chunk")
+        samples = np.moveaxis(given, self._axis, -1)
+        out = self._process(samples, samples.shape[:-1], given)
+        return np.moveaxis(out.reshape(samples.shape), -1, self._axis)
 
     @property
     def weights(self) -> NDArray[np.float64]:
@@ -78,6 +71,18 @@ class Filter:
         if not np.isfinite(weights).all():
             raise InputError("the weights overflow: noise_var is too large for this ridge")
         return weights.reshape(*self._channels, -1)
+
+    def _process(
+        self, samples: NDArray[Any], channels: tuple[int, ...], chunk: NDArray[Any]
+    ) -> NDArray[np.float64]:
+        if not samples.size:
+            return np.empty(samples.shape)
+        lattice = self._lattice.copy() if channels == self._channels else self._first(channels)
+        out = np.empty((len(lattice.state), samples.shape[-1]))
+        if not lattice.estimate_into(out, samples, self._noise_var, self._limit):
+            raise _out_of_range(chunk, "chunk", self._limit)
+        self._lattice, self._channels = lattice, channels
+        return out
 
     def _first(self, channels: tuple[int, ...]) -> Lattice:
         if self._lattice.count:

@@ -1,14 +1,24 @@
 """The lattice as a stream of [channel, time] blocks. It trusts its arguments."""
 
 import math
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import DTypeLike
 
 from firproof.fast import engines, stage
-from firproof.fast.state import BLOCK, DELAYED_AT, RUN, Array, close_run, initial, parts
+from firproof.fast.state import (
+    BASE,
+    BLOCK,
+    DELAYED_AT,
+    OPEN_RUN,
+    PARTIAL,
+    RUN,
+    Array,
+    close_run,
+    initial,
+)
 
 
 class Prediction(NamedTuple):
@@ -45,15 +55,18 @@ class Lattice:
         The channels of `samples` may lie along several axes, and it may have any real dtype: it
         is converted a block at a time.
         """
-        length, sound = out.shape[1], True
+        length = out.shape[1]
         run = engines.estimator(self.state, length)
-        for times in self._blocks(length):
-            block, target = (
-                (samples, out) if times is None else (samples[..., times], out[:, times])
-            )
-            block = np.asarray(block, out.dtype).reshape(target.shape)
+        if 0 < length <= BLOCK - self.count % BLOCK:  # short chunks are spared the slicing
+            blocks: Iterable[tuple[Array, Array]] = ((samples, out),)
+        else:
+            blocks = _cut(self.count, samples, out)
+        sound = True
+        for block, target in blocks:
+            if block.ndim != 2 or block.dtype is not out.dtype:
+                block = np.asarray(block, out.dtype).reshape(target.shape)
             sound &= run(self.state, self.count, block, noise_var, self.ridge, limit, target)
-            self._advance(target.shape[1])
+            self._advance(block.shape[1])
         return sound
 
     def predict(
@@ -70,10 +83,8 @@ class Lattice:
         slots = np.full(self.order, -1, np.int64)
         slots[np.subtract(orders, 1)] = range(len(orders))
         run = engines.predictor(self.state, length)
-        for times in self._blocks(length):
-            times = times or slice(None)
-            block = np.asarray(samples[:, times], dtype)
-            run(self.state, self.count, block, weights[times], slots, out[..., times])
+        for block, block_weights, target in _cut(self.count, samples, weights, out):
+            run(self.state, self.count, np.asarray(block, dtype), block_weights, slots, target)
             self._advance(block.shape[1])
         return Prediction(*out)
 
@@ -87,8 +98,8 @@ class Lattice:
         A stage wants the backward predictor of one sample ago. Levinson's step-up would use the
         present one, which is wrong from order 3, so its last update is undone with the gain A⁻¹𝐘.
         """
-        base, partial, run = parts(self.state)
-        sums = (base + partial + run).transpose(1, 2, 0)[..., None]
+        totals = self.state[..., BASE] + self.state[..., PARTIAL] + self.state[..., OPEN_RUN]
+        sums = totals.transpose(1, 2, 0)[..., None]
         delayed = self.state[..., DELAYED_AT].T[..., None]
         first_tap = np.tile(np.eye(1, self.order, dtype=sums.dtype), (len(self.state), 1))
         forward_taps, backward_taps, gain, gamma = first_tap, first_tap, 0 * first_tap, 1
@@ -103,14 +114,14 @@ class Lattice:
         weights: Array = stage.denoised(first_tap, forward_taps, sums[-1, 0], shrink)
         return weights
 
-    def _blocks(self, length: int) -> Sequence[slice | None]:
-        """Cuts at the stream's multiples of BLOCK. None is the whole, which spares the slicing."""
-        room = BLOCK - self.count % BLOCK
-        if length <= room:
-            return (None,) if length else ()
-        return [slice(max(stop - BLOCK, 0), stop) for stop in range(room, length + BLOCK, BLOCK)]
-
     def _advance(self, length: int) -> None:
         self.count += length
         if self.count % RUN == 0:
             close_run(self.state, self.count)
+
+
+def _cut(count: int, *arrays: Array) -> Iterator[Any]:
+    """The arrays in step, cut along their last axis at the stream's multiples of BLOCK."""
+    length = arrays[0].shape[-1]
+    for start in range(-(count % BLOCK), length, BLOCK) if length else ():
+        yield [array[..., max(start, 0) : start + BLOCK] for array in arrays]

@@ -1,13 +1,17 @@
 """The numpy engine: a loop over stages, vectorised over time and channels."""
 
 from collections.abc import Callable, Iterator
-from functools import partial as bind
+from functools import lru_cache, partial
 from itertools import pairwise
+from threading import get_ident
 
 import numpy as np
 
 from firproof.fast import stage
-from firproof.fast.state import BLOCK, DELAYED_AT, Array, layout, parts
+from firproof.fast.state import BASE, BLOCK, DELAYED_AT, OPEN_RUN, PARTIAL, RUN, Array, layout
+
+# Under this many columns, one strided accumulate beats a vector addition for each row.
+_FEW_COLUMNS = 128
 
 # glibc hands freed memory back to the kernel, to be faulted in again at the next stage, until it
 # has seen one allocation larger than the working set go by. The pages are never touched.
@@ -25,27 +29,24 @@ def estimate(
     out: Array,
 ) -> bool:
     real = state.dtype.type
-    table = _Table(count, samples.shape[1])
-    times = table.spread(np.arange(count, count + samples.shape[1], dtype=np.float64)[None])
-    shrink = stage.shrinkage(times.astype(real, copy=False), real(noise_var), real(ridge))
-    for group in table.groups(len(state)):
+    for group, table in _tables(samples, count):
         y = table.spread(samples[group])
         for f, forward, _ in table.stages(state[group], y, real(1)):  # noqa: B007
             pass
+        times = (table.times + count).astype(real, copy=False)
+        shrink = stage.shrinkage(times, real(noise_var), real(ridge))
         out[group] = table.gather(stage.denoised(y, f, forward, shrink))
-    return max(-float(samples.min()), float(samples.max())) <= limit and bool(
-        np.isfinite(out).all()
-    )
+    return float(np.abs(samples).max()) <= limit and bool(np.isfinite(out).all())
 
 
 @np.errstate(all="ignore")
 def predict(
     state: Array, count: int, samples: Array, emphasis: Array, slots: Array, out: Array
 ) -> None:
-    table = _Table(count, samples.shape[1])
-    gamma = table.spread(emphasis[None])
-    for group in table.groups(len(state)):
-        stages = table.stages(state[group], table.spread(samples[group]), gamma)
+    for group, table in _tables(samples, count):
+        stages = table.stages(
+            state[group], table.spread(samples[group]), table.spread(emphasis[None])
+        )
         for slot, values in zip(slots, stages, strict=True):
             if slot >= 0:
                 for target, value in zip(out[:, slot], values, strict=True):
@@ -53,20 +54,25 @@ def predict(
 
 
 class _Table:
-    """A stretch of time set out as [row, channel, column], one run a column.
+    """Working space for a stretch of time, set out as [row, channel, column], one run a column.
 
     Empty cells hold zeros. Those before the first sample add nothing to any sum, and those after
     the last are never read.
     """
 
-    def __init__(self, count: int, length: int) -> None:
-        self.rows, self.columns, lead = layout(count, length)
-        self.filled = slice(lead, lead + length)
-
-    def groups(self, channels: int) -> Iterator[slice]:
-        """Channels in groups large enough to hide numpy's cost a call, and still fit the cache."""
-        size = BLOCK // (self.rows * self.columns)
-        return (slice(first, first + size) for first in range(0, channels, size))
+    def __init__(self, phase: int, length: int, channels: int, dtype: np.dtype[np.generic]) -> None:
+        self.rows, self.columns, lead = layout(phase, length)
+        self.filled, last_row = slice(lead, lead + length), (lead + length - 1) % RUN
+        self.times = self.spread(np.arange(length, dtype=np.float64)[None])
+        b = np.zeros((self.rows + 1, channels, self.columns), dtype)
+        sums = np.empty((3, *b.shape), dtype)  # row r holds F, B and Δ before row r's sample
+        starts = np.empty((3, 1, channels, self.columns), dtype)  # and these, before each run
+        self.add_down = _column_adder(sums)
+        # A view costs half as much as a short operation, so those of the stage loop are kept.
+        self.b = b[1:], b[:-1], b[0, :, 1:], b[-1, :, :-1], b[lead, :, 0], b[last_row + 1, :, -1]
+        self.sums = sums, sums[:, 0], tuple(sums[:, 1:]), (*sums[:, :-1], sums[1, 1:])
+        self.runs = sums[:, :1, :, 0], sums[:, -1:, :, :-1], sums[:, last_row + 1, None, :, -1]
+        self.starts = starts, starts[..., 0], starts[..., 1:], starts[..., -1], starts.copy()
 
     def spread(self, values: Array) -> Array:
         if values.shape[1] < self.rows * self.columns:
@@ -82,46 +88,57 @@ class _Table:
         self, state: Array, y: Array, gamma: stage.Operand
     ) -> Iterator[tuple[Array, Array, Array]]:
         """Each stage's f(t), F(t−1) and γ(t). The next stage overwrites that F."""
-        last_row = (self.filled.stop - 1) % self.rows
-        late = np.zeros(y.shape, y.dtype)  # b, one sample ago
-        sums = np.empty((3, self.rows + 1, *y.shape[1:]), y.dtype)  # row r: before row r's sample
-        starts = np.empty((3, 1, *y.shape[1:]), y.dtype)  # before each run
-        # A view costs half as much as a short operation, so those of the loop are made once.
-        late_rest, late_top, late_first = late[1:], late[0, :, 1:], late[self.filled.start, :, 0]
-        top, first_run, last_run = sums[:, 0], sums[:, :1, :, 0], sums[:, last_row + 1, None, :, -1]
-        add_f, add_b, add_cross, whole_runs = *sums[:, 1:], sums[:, -1:, :, :-1]
-        first_start, later_starts, last_start = starts[..., 0], starts[..., 1:], starts[..., -1]
-        reading = (*sums[:, :-1], add_b)
-        add_down = _column_adder(sums)
+        b_now, b_late, column_tops, column_ends, oldest, newest = self.b
+        sums, top, (add_f, add_b, add_cross), reading = self.sums
+        first_run, whole_runs, last_run = self.runs
+        starts, first_start, later_starts, last_start, bases = self.starts
+        if bases.size >= 3 * _FEW_COLUMNS:
+            np.setbufsize(_FEW_COLUMNS)  # or numpy copies shorter rows; errstate restores it
 
         f = b = y
-        bases, partials, runs = (part.transpose(1, 2, 0)[:, :, None] for part in parts(state))
-        stages = zip(bases[..., None], partials, runs, state[..., DELAYED_AT].T, strict=True)
-        for m, (base, partial, run, delayed) in enumerate(stages):
+        fields = state.transpose(1, 2, 0)[:, :, None]
+        by_stage = fields[:, BASE, ..., None], fields[:, PARTIAL], fields[:, OPEN_RUN]
+        carried = zip(*by_stage, fields[:, DELAYED_AT, 0], strict=True)
+        for m, (base, finished, run, delayed) in enumerate(carried):
             if m:
-                f, b, gamma = stage.next_errors(f, late, gamma, *reading)
-            late_rest[...], late_top[...], late_first[...] = b[:-1], b[-1, :, :-1], delayed
-            delayed[...] = b[last_row, :, -1]
+                f, b, gamma = stage.next_errors(f, b_late, gamma, *reading)
+            b_now[...] = b
+            column_tops[...], oldest[...] = column_ends, delayed
+            delayed[...] = newest
 
             top.fill(0)
             first_run[...] = run
-            add_f[...], add_b[...], add_cross[...] = stage.increments(f, late, gamma)
-            add_down()
-            first_start[...], later_starts[...] = partial, whole_runs
+            add_f[...], add_b[...], add_cross[...] = stage.increments(f, b_late, gamma)
+            self.add_down()
+            first_start[...], later_starts[...] = finished, whole_runs
             np.add.accumulate(starts, 3, None, starts)
-            run[...], partial[...] = last_run, last_start
-            starts += base
-            sums += starts
+            run[...], finished[...], bases[...] = last_run, last_start, base
+            sums += bases + starts
             yield f, reading[0], gamma
+
+
+def _tables(samples: Array, count: int) -> Iterator[tuple[slice, _Table]]:
+    """Channels in groups large enough to hide numpy's cost a call, and still fit the cache."""
+    channels, length = samples.shape
+    rows, columns, _ = layout(count, length)
+    size = BLOCK // (rows * columns)
+    for first in range(0, channels, size):
+        shape = count % RUN, length, min(size, channels - first), samples.dtype
+        yield slice(first, first + size), _table_for(get_ident(), *shape)
+
+
+@lru_cache(maxsize=RUN + 2)  # a stream of equal chunks needs at most one for each phase
+def _table_for(
+    thread: int, phase: int, length: int, channels: int, dtype: np.dtype[np.generic]
+) -> _Table:
+    return _Table(phase, length, channels, dtype)
 
 
 def _column_adder(sums: Array) -> Callable[[], object]:
     """The quickest way to turn each column of `sums` into its running sum, in place."""
-    if sums[0, 0].size < 128:
-        if sums.shape[-1] % 2 == 0:  # as complex numbers, two columns cost the same as one
-            sums = sums.view(np.result_type(sums, 1j))
-        return bind(np.add.accumulate, sums, 1, None, sums)
-    # numpy would copy rows through its buffer if they were shorter than it; errstate restores it.
-    np.setbufsize(128)
-    pairs = list(pairwise(sums.swapaxes(0, 1)))
-    return lambda: [np.add(above, row, row) for above, row in pairs]
+    if sums[0, 0].size >= _FEW_COLUMNS:
+        pairs = list(pairwise(sums.swapaxes(0, 1)))
+        return lambda: [np.add(above, row, row) for above, row in pairs]
+    if sums.shape[-1] % 2 == 0:  # as complex numbers, two columns cost the same as one
+        sums = sums.view(np.result_type(sums, 1j))
+    return partial(np.add.accumulate, sums, 1, None, sums)

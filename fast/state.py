@@ -23,6 +23,7 @@ BLOCK = 2**15
 
 # A state is [channel, stage, field]. F, B and Δ follow each of the first three offsets.
 BASE_AT, PARTIAL_AT, RUN_AT, DELAYED_AT = 0, 3, 6, 9
+BASE, PARTIAL, OPEN_RUN = (slice(at, at + 3) for at in (BASE_AT, PARTIAL_AT, RUN_AT))
 FIELDS = 10
 
 
@@ -32,23 +33,19 @@ def initial(channels: int, order: int, ridge: float, dtype: DTypeLike) -> Array:
     return state
 
 
-def parts(state: Array) -> tuple[Array, Array, Array]:
-    """Views of base, partial and run."""
-    return state[..., :PARTIAL_AT], state[..., PARTIAL_AT:RUN_AT], state[..., RUN_AT:DELAYED_AT]
-
-
+@np.errstate(all="ignore")
 def close_run(state: Array, count: int) -> None:
     """Move the sums up a level when `count`, a multiple of RUN, samples have gone in."""
-    base, partial, run = parts(state)
-    with np.errstate(all="ignore"):
-        partial += run
-        run[...] = 0
-        if count % BLOCK == 0:
-            # Knuth's two-sum: what the base cannot hold stays in the partial, so nothing is lost.
-            total = base + partial
-            absorbed = total - base
-            partial[...] = (base - (total - absorbed)) + (partial - absorbed)
-            base[...] = total
+    partial, run = state[..., PARTIAL], state[..., OPEN_RUN]
+    partial[...] = partial + run
+    run.fill(0)
+    if count % BLOCK == 0:
+        # Knuth's two-sum: what the base cannot hold stays in the partial, so nothing is lost.
+        base = state[..., BASE]
+        total = base + partial
+        absorbed = total - base
+        partial[...] = (base - (total - absorbed)) + (partial - absorbed)
+        base[...] = total
 
 
 def layout(count: int, length: int) -> tuple[int, int, int]:

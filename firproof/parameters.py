@@ -2,7 +2,7 @@
 
 import math
 from numbers import Integral, Real
-from typing import Literal
+from typing import Any, Literal
 
 Precision = Literal["float32", "float64"]
 
@@ -27,13 +27,15 @@ def check_order(order: object) -> None:
     check_whole("order", order, 1, MAX_ORDER)
 
 
-def check_noise_var(noise_var: object) -> None:
-    if _finite_real("noise_var", noise_var) < 0:
+def check_noise_var(noise_var: Any) -> None:
+    check_finite("noise_var", noise_var)
+    if noise_var < 0:
         raise InputError(f"noise_var is a variance and cannot be negative, got {noise_var}")
 
 
-def check_positive(name: str, value: object) -> None:
-    if _finite_real(name, value) <= 0:
+def check_positive(name: str, value: Any) -> None:
+    check_finite(name, value)
+    if value <= 0:
         raise InputError(f"{name} must be positive, got {value}")
 
 
@@ -44,10 +46,9 @@ def check_filter(order: object, noise_var: object, ridge: object) -> None:
     check_positive("ridge", ridge)
 
 
-def _finite_real(name: str, value: object) -> Real:
-    if isinstance(value, bool) or not isinstance(value, Real):
+def check_finite(name: str, value: Any) -> None:
+    if not isinstance(value, Real):
         raise InputError(f"{name} must be a real number, not {value!r}")
     # Unlike math.isfinite, a comparison copes with integers and fractions beyond a float's range.
-    if not abs(value) < math.inf:
-        raise InputError(f"{name} must be finite, got {value}")
-    return value
+    if not value < math.inf or value == -math.inf:
+        raise InputError(f"{name} must be finite, but is {value}")

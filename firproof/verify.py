@@ -52,7 +52,7 @@ def verify(
 def verify_recording(
     name: str, channels: Floats, order: int, noise_var: float, *, progress: Progress = no_progress
 ) -> Report:
-    """The cross-check on each row of `channels`: at every sample, or at checkpoints if it is long."""
+    """The cross-check on each row of `channels`: at every sample, or checkpoints if it is long."""
     check_whole("order", order, 1, MAX_RECORDING_ORDER)
     check_noise_var(noise_var)
     if not as_samples(channels, name).size:

@@ -1,13 +1,11 @@
 """Reading samples without rounding them."""
 
-import math
-from numbers import Real
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from firproof.parameters import InputError
+from firproof.parameters import InputError, check_finite
 from firproof.reference.precision import exact
 
 _EXACT_IN_FLOAT64 = 2**53
@@ -28,10 +26,7 @@ def exact_samples(samples: Any, name: str = "y") -> NDArray[Any]:
         if np.isfinite(floats).all():
             return floats
     for index, value in enumerate(array):
-        if not isinstance(value, Real):
-            raise InputError(f"{name}[{index}] must be a real number, not {value!r}")
-        if not -math.inf < value < math.inf:
-            raise InputError(f"{name}[{index}] is {value}; samples must be finite")
+        check_finite(f"{name}[{index}]", value)
     return np.array([exact(value) for value in array], dtype=object)
 
 

@@ -116,7 +116,7 @@ def checkpoints(length: int, count: int) -> NDArray[np.intp]:
         return np.arange(length)
     even = np.linspace(length, 1, count // 2 + 1)
     early = np.geomspace(1, length, (count + 1) // 2 + 1)
-    return np.unique(np.rint(np.concatenate([even, early])).astype(np.intp)) - 1
+    return np.unique(np.rint(np.concatenate([even, early]) - 1)).astype(np.intp)
 
 
 def _column_effect(factors: Floats, windows: Floats) -> Floats:

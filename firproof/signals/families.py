@@ -1,5 +1,6 @@
 """Named observed signals of about unit size. Each takes a length and a random generator."""
 
+import math
 from collections.abc import Callable
 
 import numpy as np
@@ -44,7 +45,7 @@ def offset(length: int, rng: Generator) -> Floats:
 
 
 def walk(length: int, rng: Generator) -> Floats:
-    return np.cumsum(white(length, rng)) * max(length, 1) ** -0.5
+    return np.cumsum(white(length, rng)) / math.sqrt(max(length, 1))
 
 
 def impulses(length: int, rng: Generator) -> Floats:
@@ -56,7 +57,7 @@ def silence_then_burst(length: int, rng: Generator) -> Floats:
 
 
 def burst_silence_burst(length: int, rng: Generator) -> Floats:
-    return noisy_tone(length, rng) * (np.abs(np.arange(length) - length / 2) > length / 6)
+    return np.where(np.abs(np.arange(length) - length / 2) > length / 6, noisy_tone(length, rng), 0)
 
 
 def level_jump(length: int, rng: Generator) -> Floats:

@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -103,3 +104,19 @@ def test_without_numba_a_large_job_runs_on_numpy_and_forcing_it_is_refused():
 def test_an_unknown_mode_is_refused():
     with pytest.raises(InputError, match="mode must be"):
         fast.set_jit(False)
+
+
+def test_threads_do_not_share_working_space():
+    fast.set_jit("off")
+    signals = np.random.default_rng(0).standard_normal((40, 5000))
+    with ThreadPoolExecutor(4) as pool:
+        together = list(pool.map(lambda y: fast.estimate(y, 12, 0.3), signals))
+    assert np.array_equal(together, fast.estimate(signals, 12, 0.3))
+
+
+def test_numpy_s_settings_are_left_as_they_were():
+    fast.set_jit("off")
+    with np.errstate(all="raise"):
+        before = np.geterr(), np.getbufsize()
+        fast.estimate(np.full(5000, 1e-200), 3, 0.3)
+        assert (np.geterr(), np.getbufsize()) == before

@@ -120,8 +120,8 @@ def test_progress_counts_the_checkpoints():
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"y": [1, np.nan]}, r"y\[1\] is nan"),
-        ({"y": np.array([1, 2, -np.inf])}, r"y\[2\] is -inf"),
+        ({"y": [1, np.nan]}, r"y\[1\] .* is nan"),
+        ({"y": np.array([1, 2, -np.inf])}, r"y\[2\] .* is -inf"),
         ({"y": [1, 2j]}, r"y\[1\] must be a real"),
         ({"y": np.ones(2, complex)}, "complex"),
         ({"y": np.ma.masked_equal([1, 2], 2)}, "masked"),
