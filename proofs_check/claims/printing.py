@@ -16,6 +16,9 @@ class _Plain(StrPrinter):  # type: ignore[misc]
     def _print_Product(self, expression: Expr) -> str:
         return self._print_Sum(expression, "Π")
 
+    def _print_Integral(self, expression: Expr) -> str:
+        return self._print_Sum(expression, "∫")
+
     def _print_Limit(self, expression: Expr) -> str:
         term, variable, point, _ = expression.args
         return f"lim[{variable} → {sympy.pretty(point, use_unicode=True)}]({self._print(term)})"
@@ -34,4 +37,5 @@ def plain(expression: Expr) -> str:
 def relation_written(left: Expr, relation: str, right: Expr) -> tuple[str, str]:
     sign = r" \leq " if relation == "≤" else " = "
     latex = sign.join(sympy.latex(side, mat_symbol_style="bold") for side in (left, right))
-    return f"{plain(left)} {relation} {plain(right)}", latex
+    # matplotlib's mathtext has no \limits.
+    return f"{plain(left)} {relation} {plain(right)}", latex.replace(r"\limits", "")

@@ -10,7 +10,7 @@ from firproof.proofs_check.claims.claim import Claim, Statement, Verdict, Weight
 from firproof.proofs_check.claims.evidence import Comparison, Counterexample, Proof, Search
 from firproof.proofs_check.claims.paper.chain import line_15, line_20, line_21, lines_22_23, term
 from firproof.proofs_check.claims.paper.good_event import small_epsilon
-from firproof.proofs_check.claims.paper.lemma_2 import s, size_R, size_Y
+from firproof.proofs_check.claims.paper.lemma_2c import s, size_R, size_Y
 from firproof.proofs_check.claims.setting import Setting, fractions, settings, two_point
 from firproof.proofs_check.claims.steps import Step
 from firproof.proofs_check.claims.symbols import d, k1, phi1, phi2, sigma, t, whole1
@@ -19,11 +19,13 @@ short = settings([1, 2], [1, 2], beyond=1)
 SCOPE = "d and n up to 2, each over every outcome of the noise"
 EXAMPLES = 15
 
-printed_20 = Comparison("(20)", "≤", lambda case: (line_15(case), line_20(case, "printed")))
-squared_20 = Comparison(
+printed_20 = Comparison[Setting](
+    "(20)", "≤", lambda case: (line_15(case), line_20(case, "printed"))
+)
+squared_20 = Comparison[Setting](
     "(20) with ‖𝐘_t‖²", "≤", lambda case: (line_15(case), line_20(case, "squared"))
 )
-corrected_20 = Comparison(
+corrected_20 = Comparison[Setting](
     "(20) with ‖𝐘_{t+1}‖²", "≤", lambda case: (line_15(case), line_20(case, "corrected"))
 )
 old, new = sympy.symbols("μ_{t-1} μ_t", positive=True)
@@ -92,10 +94,10 @@ EQ_20 = Claim(
     ),
 )
 
-printed_21 = Comparison(
+printed_21 = Comparison[Setting](
     "(21)", "≤", lambda case: (line_20(case, "printed"), line_21(case, "printed"))
 )
-corrected_21 = Comparison(
+corrected_21 = Comparison[Setting](
     "(21) with 𝐘_{di} and ‖𝐘_{t+1}‖²",
     "≤",
     lambda case: (line_20(case, "corrected"), line_21(case, "corrected")),
@@ -164,7 +166,7 @@ printed_22 = Comparison(
     lambda case: (line_21(case, "printed"), lines_22_23(case, "printed")),
     small_epsilon,
 )
-corrected_22 = Comparison(
+corrected_22 = Comparison[Setting](
     "the corrected lines",
     "≤",
     lambda case: (line_21(case, "corrected"), lines_22_23(case, "corrected")),
@@ -201,7 +203,9 @@ EQ_22_23 = Claim(
                     1,
                     fractions("0 0"),
                     two_point(*fractions("5 5")),
-                    *fractions("25 1/2 11/2"),
+                    noise_var=Fraction(25),
+                    signal_bound=Fraction(1, 2),
+                    noise_bound=Fraction(11, 2),
                     epsilon=Fraction(1),
                 ),
                 "There is no block yet, so λ = 0 and t′ = 0. The left side is 25² + (25 + 5·26)², "

@@ -58,7 +58,7 @@ printed_entries = Comparison(
     lambda case: (_largest_entry(case), _printed_entry_bound(case)),
     _as_used,
 )
-true_entries = Comparison(
+true_entries = Comparison[Setting](
     "G ≤ (K + M)²", "≤", lambda case: (_largest_entry(case), case.peak_energy / case.order)
 )
 noisy_entry = (x_a + N_a) * (x_b + N_b)
@@ -149,7 +149,9 @@ EQ_18_19 = Claim(
                     2,
                     fractions("0 0 0"),
                     two_point(*fractions("1/10 1/10")),
-                    *fractions("1/100 1/10 1/5"),
+                    noise_var=Fraction(1, 100),
+                    signal_bound=Fraction(1, 10),
+                    noise_bound=Fraction(1, 5),
                     path=fractions("1/10 1/10 1/10"),
                     epsilon=Fraction(1, 50),
                 ),

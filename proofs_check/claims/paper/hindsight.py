@@ -122,6 +122,6 @@ HINDSIGHT_OPTIMUM = Claim(
             ),
             Search(padded, unpadded, settings([1, 2, 3], [3]), "d ≤ 3 and n = 3", examples=15),
         ],
-        note="The proof never uses the formula, and the two matrices differ by O(d/n).",
+        note="The paper's proof never uses the formula, and the two matrices differ by O(d/n).",
     ),
 )

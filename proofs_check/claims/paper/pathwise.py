@@ -3,9 +3,12 @@
 from dataclasses import dataclass
 
 from firproof.proofs_check.claims.intervals import Real, least_eigenvalue, sqrt
-from firproof.proofs_check.claims.setting import Setting
+from firproof.proofs_check.claims.setting import Setting, settings
 from firproof.reference.equations import State, window
 from firproof.reference.linear import Vector, dot, plus
+
+SHORT_PATHS = settings([1, 2, 3], [1, 2, 3, 5], path=True)
+SHORT_SCOPE = "d ≤ 3 and n ≤ 5"
 
 
 @dataclass(frozen=True)

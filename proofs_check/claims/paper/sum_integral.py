@@ -13,7 +13,7 @@ from firproof.proofs_check.claims.evidence import Comparison, Counterexample, Pr
 from firproof.proofs_check.claims.intervals import Real, ln
 from firproof.proofs_check.claims.setting import fractions
 from firproof.proofs_check.claims.steps import Step
-from firproof.proofs_check.claims.symbols import k1, phi1, phi2, t
+from firproof.proofs_check.claims.symbols import k1, n, phi1, phi2, t
 
 
 @dataclass(frozen=True)
@@ -110,9 +110,9 @@ SUM_INTEGRAL = Claim(
                     ),
                     Step(
                         "its integral",
-                        sympy.Derivative(sympy.log(1 + a * x) / a, x),
+                        sympy.Integral(1 / (1 + a * x), (x, 0, n)),
                         "=",
-                        1 / (1 + a * x),
+                        sympy.log(1 + a * n) / a,
                     ),
                 ],
                 Step("b for max(b, c/a)", summand, "≤", b**2 / (1 + a * t)),

@@ -10,7 +10,8 @@ from firproof.proofs_check.claims.claim import Claim, Statement, Verdict
 from firproof.proofs_check.claims.evidence import Comparison, Proof, Search
 from firproof.proofs_check.claims.intervals import Real, eigenvalue_bracket, ln
 from firproof.proofs_check.claims.paper.hindsight import j
-from firproof.proofs_check.claims.paper.lemma_2 import R, g, s, updated_inverse
+from firproof.proofs_check.claims.paper.lemma_2a import updated_inverse
+from firproof.proofs_check.claims.paper.lemma_2c import R, g, s
 from firproof.proofs_check.claims.paper.losses import x
 from firproof.proofs_check.claims.paper.pathwise import moves
 from firproof.proofs_check.claims.setting import Setting, fractions, settings
@@ -70,7 +71,7 @@ STEPS = [
         in_matrices,
     ),
     Step(
-        "step 6: G bounds s²/λ, where λ is the floor of step 5",
+        "step 6: G bounds s²/λ, with λ the floor of step 5 and s at its largest",
         s**2 / least,
         "≤",
         ceiling,
@@ -118,7 +119,7 @@ def _step_6(case: Setting, with_shortfall: bool) -> tuple[Real, Real]:
 
     def bound(h: Fraction) -> Real:
         shortfalls = (1 + h * noise_var * t - floor for t, floor in enumerate(floors, start=1))
-        S = 1 + with_shortfall * max(0, *shortfalls) / h
+        S = 1 + max([Fraction(0), *shortfalls]) / h if with_shortfall else 1
         logarithm = (L / h**2 - noise_var / h) * ln(1 + h * noise_var * case.length)
         return L * S**2 + noise_var * (S + 1 / h - 2) + logarithm
 
@@ -205,6 +206,7 @@ THEOREM_1_1 = Claim(
             "hindsight-optimum corrected",
         ],
         note="The printed proof passes through refuted steps; this one uses none of them. "
+        "With the corrections in place, the paper's own route gives (24) too when σ² > 0. "
         "`firproof regret` tests the bound on long signals.",
     ),
 )
