@@ -27,7 +27,6 @@ PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#333333")
 _MARKERS = ("", "o", "s", "^", "x")
 _LINE_STYLES = {"line": "-", "dashed": "--", "points": "none"}
-_LEGEND_LINE = 80
 # matplotlib overflows when it puts a margin and ticks around much more than this.
 _LARGEST_DRAWN = 1e150
 _STYLE: dict[str, Any] = {
@@ -65,7 +64,7 @@ def save_plots(plots: Sequence[Plot], path: str | Path) -> None:
 def plot_svg(plot: Plot) -> str:
     buffer = io.StringIO()
     with _own_style():
-        figure = _figure(6.6, 3.2 + 0.1 * len(plot.curves))
+        figure = _figure(5, 3.1 + 0.1 * len(plot.curves))
         _draw(plot, figure.subplots())
         figure.savefig(buffer, format="svg")
     return buffer.getvalue()
@@ -133,7 +132,8 @@ def _draw(plot: Plot, axes: "Axes", title: str = "") -> None:
         axes.set_yscale("log" if plot.log_y else "linear")
     axes.set_xlabel(printable(plot.x_label), parse_math=False)
     axes.set_ylabel(textwrap.fill(printable(plot.y_label), 40), parse_math=False)
-    labels = [textwrap.fill(printable(curve.label), _LEGEND_LINE) for curve in plot.curves]
+    line = round(11 * axes.figure.bbox.width / axes.figure.dpi)  # Characters.
+    labels = [textwrap.fill(printable(curve.label), line) for curve in plot.curves]
     legend = axes.legend(
         lines,
         labels,
@@ -143,7 +143,7 @@ def _draw(plot: Plot, axes: "Axes", title: str = "") -> None:
         loc="lower left",
         bbox_to_anchor=(0, 1),
         borderaxespad=0,
-        ncols=max(1, _LEGEND_LINE // (max(map(len, labels), default=0) + 7)),
+        ncols=max(1, line // (max(map(len, labels), default=0) + 6)),
     )
     for text in [*legend.get_texts(), legend.get_title()]:
         text.set_parse_math(False)

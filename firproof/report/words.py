@@ -15,7 +15,7 @@ ColumnKind = Literal["number", "label", "prose"]
 NOTHING_HELD = "no check passed, so nothing was shown"
 
 _LONGEST_LABEL = 32
-_NUMBER = re.compile(r"[-+−<>≤≥]? ?\d[\d.,/]*(e[-+]?\d+)?( ?%| dB)?")
+_NUMBER = re.compile(r"[-+−<>≤≥]? ?\d[\d.,/]*(e[-+]?\d+)?( ?%| dB| ± \S+)?")
 
 
 def printable(text: str) -> str:
@@ -71,7 +71,7 @@ def column_kinds(columns: Sequence[str], rows: Sequence[Sequence[str]]) -> list[
     """Numbers line up on the right, labels stay on one line, and prose wraps."""
 
     def kind(cells: list[str]) -> ColumnKind:
-        if max(map(len, cells), default=0) > _LONGEST_LABEL:
+        if any(len(cell) > _LONGEST_LABEL and " " in cell for cell in cells):
             return "prose"
         numbers = sum(bool(_NUMBER.fullmatch(cell)) for cell in cells)
         return "number" if 2 * numbers > len(cells) else "label"

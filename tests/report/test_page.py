@@ -55,7 +55,7 @@ def test_the_page_stands_alone_and_its_references_resolve(illustrated):
 
 def test_outcome_and_findings_come_first_and_failures_lead_the_details(mixed):
     texts = Page(mixed).texts
-    order = ["Failed", "Verdicts: 1 refuted.", "too large", "the headline", "σ² is fine"]
+    order = ["Failed", "Verdicts: 1 refuted.", "breaks", "the headline", "σ² is fine"]
     places = [texts.index(text) for text in [*order, "f([0.1, 2], 1)", "all is well"]]
     assert places == sorted(places)
 
