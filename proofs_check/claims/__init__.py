@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from difflib import get_close_matches
 
 from firproof.parameters import InputError, check_whole
-from firproof.proofs_check.claims.findings import findings
+from firproof.proofs_check.claims.findings import findings, plots
 from firproof.proofs_check.claims.paper import CLAIMS
 from firproof.proofs_check.claims.verdicts import Judge
 from firproof.results import DEFAULT_SEED, Progress, Report, no_progress
@@ -36,5 +36,5 @@ def audit(
     for done, claim in enumerate(claims):
         progress(claim.id, done, len(claims))
         results.append(judge.result(claim))
-    found = () if wanted else findings(claims, results)
+    found = plots(claims) if wanted else findings(claims, results)
     return Report(TITLE, results, seed, SCOPE, found, in_full=bool(wanted))

@@ -54,9 +54,9 @@ class Proof:
             working += step.equations(f"{label}: {step.says}")
             if not held:
                 return Outcome(held, working, point)
-        working.append(Text("; ".join(self.trusts) + ".", "Taken on trust"))
+        working.append(Text(_sentence(self.trusts), "Taken on trust"))
         if self.gaps:
-            working.append(Text("; ".join(self.gaps) + ".", "Left to the reader"))
+            working.append(Text(_sentence(self.gaps), "Left to the reader"))
         held, point = _decide(self.control)
         working += self.control.equations(f"Control: {self.control.says}")
         if point is None:
@@ -186,6 +186,12 @@ class Search(Generic[C]):
     @staticmethod
     def _shown(comparison: Comparison[C], case: C) -> str:
         return f"{_listed(case.described())}, where it says {comparison.evaluated(case)}."
+
+
+def _sentence(clauses: Sequence[str]) -> str:
+    """The clauses must start with a word: a capital would change a symbol."""
+    text = "; ".join(clauses)
+    return f"{text[:1].upper()}{text[1:]}."
 
 
 def _listed(values: Mapping[str, str]) -> str:

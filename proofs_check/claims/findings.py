@@ -21,10 +21,9 @@ def findings(claims: Sequence[Claim], results: Sequence[Result]) -> list[Exhibit
     holds += [f"Checked, not proved: {claim.summary}." for claim in having(Verdict.CHECKED)]
     fails = [f"{claim.place[0].upper()}{claim.place[1:]} {claim.summary}." for claim in serious]
     fails += [
-        f"{len(errors[Weight.PROOF])} steps of the printed proof of Theorem 1(1) are false.",
+        f"The printed proof of Theorem 1(1) has {len(errors[Weight.PROOF])} false steps.",
         f"Harmless slips, which reach no result: {_ids(errors[Weight.HARMLESS])}.",
     ]
-    plots = [shown for claim in serious for shown in by_id[claim.id].details]
     rows = [
         (
             claim.id,
@@ -39,10 +38,14 @@ def findings(claims: Sequence[Claim], results: Sequence[Result]) -> list[Exhibit
     return [
         Text(" ".join(holds), "What holds"),
         Text(" ".join(fails), "What does not"),
-        *(shown for shown in plots if isinstance(shown, Plot)),
+        *plots(serious),
         Table(columns, rows, "How each error travels"),
         Graph("Which claim uses which, in the paper's own argument", edges),
     ]
+
+
+def plots(claims: Iterable[Claim]) -> list[Plot]:
+    return [claim.plot() for claim in claims if claim.plot]
 
 
 def _downstream(claim: Claim, claims: Sequence[Claim]) -> list[Claim]:

@@ -1,11 +1,15 @@
 """Symbolic expressions as plain text and as LaTeX."""
 
 import re
+from collections.abc import Mapping, Sequence
 
 import sympy
 from sympy.printing.str import StrPrinter
 
+from firproof.exhibits import Equation
 from firproof.proofs_check.claims.symbols import Expr
+
+LINE_LENGTH = 84
 
 
 class _Plain(StrPrinter):  # type: ignore[misc]
@@ -34,8 +38,31 @@ def plain(expression: Expr) -> str:
     return text
 
 
-def relation_written(left: Expr, relation: str, right: Expr) -> tuple[str, str]:
-    sign = r" \leq " if relation == "≤" else " = "
-    latex = sign.join(sympy.latex(side, mat_symbol_style="bold") for side in (left, right))
+def relation_lines(left: Expr, relation: str, right: Expr) -> list[Equation]:
+    sign = Equation(f"{relation} ", r"\leq " if relation == "≤" else "= ")
+    return _packed([_shown(left), _joined(sign, _shown(right))], Equation(" ", " "))
+
+
+def where_lines(meanings: Mapping[Expr, Expr]) -> list[Equation]:
+    equals, where = Equation(" = ", " = "), Equation("where ", r"\mathrm{where}\ \ ")
+    parts = [_joined(_shown(name), equals, _shown(value)) for name, value in meanings.items()]
+    return [_joined(where, line) for line in _packed(parts, Equation(",  ", r",\quad "))]
+
+
+def _shown(expression: Expr) -> Equation:
     # matplotlib's mathtext has no \limits.
-    return f"{plain(left)} {relation} {plain(right)}", latex.replace(r"\limits", "")
+    return Equation(plain(expression), sympy.latex(expression).replace(r"\limits", ""))
+
+
+def _joined(*parts: Equation) -> Equation:
+    return Equation("".join(part.text for part in parts), "".join(part.latex for part in parts))
+
+
+def _packed(parts: Sequence[Equation], separator: Equation) -> list[Equation]:
+    lines: list[Equation] = []
+    for part in parts:
+        if lines and len(lines[-1].text + part.text) <= LINE_LENGTH:
+            lines[-1] = _joined(lines[-1], separator, part)
+        else:
+            lines.append(part)
+    return lines

@@ -5,14 +5,14 @@ A step is true when algebra shows it, false when exact numbers break it, and oth
 
 import random
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
 import sympy
 
 from firproof.exhibits import Equation
-from firproof.proofs_check.claims.printing import relation_written
+from firproof.proofs_check.claims.printing import relation_lines, where_lines
 from firproof.proofs_check.claims.symbols import (
     SHARES,
     Expr,
@@ -72,15 +72,8 @@ class Step:
 
     def equations(self, heading: str) -> list[Equation]:
         """The step, printed from the very expressions that are checked."""
-        shown = [Equation(*relation_written(self.left, self.relation, self.right), heading)]
-        if self.where:
-            meanings = (
-                relation_written(name, "=", meaning) for name, meaning in self.where.items()
-            )
-            texts, latexes = zip(*meanings, strict=True)
-            latex = r"\mathrm{where}\ \ " + r",\quad ".join(latexes)
-            shown.append(Equation("where " + ",  ".join(texts), latex))
-        return shown
+        first, *rest = relation_lines(self.left, self.relation, self.right)
+        return [replace(first, heading=heading), *rest, *where_lines(self.where or {})]
 
 
 def _numerator(expression: Expr) -> Expr:

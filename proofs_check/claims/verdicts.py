@@ -43,8 +43,6 @@ class Judge:
             )
         figures: dict[str, object] = {"place": claim.place, "uses": list(claim.uses)}
         details = _details(claim.printed, printed, f"Statement: {claim.place}", _readings(claim))
-        if claim.plot:
-            details.append(claim.plot())
         if claim.corrected:
             figures |= {"weight": str(claim.weight), "corrected": str(corrections[0].verdict)}
             details += _details(claim.corrected, corrections[0], "Correction", [])

@@ -181,15 +181,15 @@ EQ_22_23 = Claim(
     place="(22) and (23)",
     summary="t is replaced by dt′, which is smaller",
     uses=["eq-21", "lemma-3b", "eq-18-19"],
-    reading="‖𝐘_t‖ stands outside any expectation, with a t that is not summed over. It is read as "
+    reading="T_t(λ) = {σ² + ‖𝐘_t‖(1 + tσ²)/(1 + λ)}²/(1 + λ) is the summand of (21). Here its "
+    "‖𝐘_t‖ stands outside any expectation, with a t that is not summed over. It is read as "
     "its bound √d(K + M), which is the most generous reading.",
     damage="The upper limit of (22) has drifted to the line above. Whether the free t is the "
     "authors' cannot be told.",
     weight=Weight.PROOF,
     printed=Statement(
         Equation(
-            "(21) ≤ Σ_{t′ ≤ n/d} 2d³ T_{dt′}(0) exp(−t′C) + d T_{dt′}((σ² − εF)t′), "
-            "with the T of (21)",
+            "(21) ≤ Σ_{t′ ≤ n/d} 2d³ T_{dt′}(0) exp(−t′C) + d T_{dt′}((σ² − εF)t′)",
             r"(21)\leq\sum_{t'=0}^{\lfloor n/d\rfloor}2d^3\,T_{dt'}(0)\,e^{-t'C}"
             r"+d\,T_{dt'}((\sigma^2-\epsilon F)t')",
         ),

@@ -102,7 +102,7 @@ LATTICE = Claim(
                 examples=20,
             ),
         ],
-        note="This covers the arithmetic of one stage. The cross-check of `firproof verify` covers "
-        "the code that drives it over arrays, and its rounding.",
+        note="This covers the arithmetic of one stage. The cross-check of the verify command "
+        "covers the code that drives it over arrays, and its rounding.",
     ),
 )

@@ -39,6 +39,14 @@ def _excess_loss(case: Setting, lag: int) -> tuple[Real, Real]:
 
 distance_closed = Dot(u - w, A * (u - w)) - Dot(u - w_now, A_now * (u - w_now))
 one_update = {w_now: w - A_now.I * gradient, A: A_now - Y * Y.T}
+TELESCOPING = Step(
+    "each excess loss is the summand plus a difference that telescopes",
+    loss(w) - loss(u),
+    "=",
+    Dot(w - w_now, A_now * (w - w_now)) + distance_closed,
+    one_update,
+)
+
 LEMMA_2B = Claim(
     id="lemma-2b",
     place="Lemma 2(b), (9) and (10)",
@@ -54,15 +62,7 @@ LEMMA_2B = Claim(
         Verdict.PROVED,
         [
             Proof(
-                [
-                    Step(
-                        "each excess loss is the summand plus a difference that telescopes",
-                        loss(w) - loss(u),
-                        "=",
-                        Dot(w - w_now, A_now * (w - w_now)) + distance_closed,
-                        one_update,
-                    )
-                ],
+                [TELESCOPING],
                 Step(
                     "A_{t−1} for A_t in the summand",
                     loss(w) - loss(u),

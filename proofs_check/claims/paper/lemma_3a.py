@@ -35,6 +35,7 @@ LEMMA_3A = Claim(
     id="lemma-3a",
     place="Lemma 3(a)",
     summary="when d divides t, the last block lies in the future",
+    reading="K_t is the sum of 𝐘_i𝐘_iᵀ for i ≤ t. In the cases below, t = n.",
     weight=Weight.PROOF,
     printed=Statement(
         Equation(

@@ -95,7 +95,8 @@ LEMMA_3B = Claim(
     place="Lemma 3(b)",
     summary="the exponent is four times too large",
     uses=["eq-16", "cross-term"],
-    reading="t′ is at least 1, since the mean over no blocks is undefined.",
+    reading="W is the mean of ỸỸᵀ over the t′ = ⌊t/d⌋ blocks Ỹ_i = 𝐘_{1+di}, less its expectation, "
+    "so t′ must be at least 1. In the cases below, t = n.",
     weight=Weight.PROOF,
     printed=Statement(
         Equation(

@@ -63,5 +63,5 @@ def tail_plot(largest_root: int = 11) -> Plot:
             style="dashed",
         ),
     ]
-    heading = "Theorem 1(2): the tail falls like exp(−c√n), not exp(−αn)"
+    heading = "Theorem 1(2): the true tail and the claimed rate"
     return Plot(heading, "samples n", f"P(regret/n ≥ {LEVEL})", curves, log_y=True)

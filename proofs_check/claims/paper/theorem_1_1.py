@@ -1,5 +1,6 @@
 """Theorem 1(1), by the repaired proof of docs/regret-bound.md. The steps carry its numbers."""
 
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 
@@ -11,6 +12,7 @@ from firproof.proofs_check.claims.evidence import Comparison, Proof, Search
 from firproof.proofs_check.claims.intervals import Real, eigenvalue_bracket, ln
 from firproof.proofs_check.claims.paper.hindsight import j
 from firproof.proofs_check.claims.paper.lemma_2a import updated_inverse
+from firproof.proofs_check.claims.paper.lemma_2b import TELESCOPING
 from firproof.proofs_check.claims.paper.lemma_2c import R, g, s
 from firproof.proofs_check.claims.paper.losses import x
 from firproof.proofs_check.claims.paper.pathwise import moves
@@ -41,6 +43,7 @@ from firproof.reference.linear import Vector
 a_old, a, q, L, S, h, G_old, G, least, rise = sympy.symbols(
     "a_{t-1} a_t q L S h G_{t-1} G_t λ Δ", positive=True
 )
+length = sympy.Symbol("‖u‖^2", nonnegative=True)
 inverse = Symmetric("P", d, d)
 summand = s * (a_old - a) * (s * q - 2 * sigma**2) + sigma**4 * a
 in_matrices = {
@@ -55,6 +58,7 @@ ceiling = S**2 + (least - 1) / h**2
 shrinkage = S + (least - 1) / h
 
 STEPS = [
+    replace(TELESCOPING, says=f"step 1: {TELESCOPING.says}"),
     Step("step 2: e₁ loses σ² a sample", Mean((x - (x + N)) ** 2), "=", sigma**2),
     Step(
         "step 2: each tap j ≤ d sees at least n − d + 1 noisy samples",
@@ -62,6 +66,13 @@ STEPS = [
         "≤",
         n - j + 1,
         {d: j + k1},
+    ),
+    Step(
+        "step 2: for the best u, σ²(n − d + 1)‖u‖² is at most the nσ² of e₁",
+        length,
+        "≤",
+        n / (n - d + 1),
+        {length: (n * sigma**2 - k1) / (sigma**2 * (n - d + 1)), n: d + k2},
     ),
     Step(
         "step 3: the summand D_t, with P = A_t⁻¹ and s = s_{t−1}",
@@ -174,7 +185,6 @@ THEOREM_1_1 = Claim(
                     in_matrices,
                 ),
                 trusts=[
-                    "step 1 is the identity of Lemma 2(b)",
                     "the corner of A⁻¹ falls with t, and Rayleigh's bounds a_t ≤ 1/λ and q ≤ L/λ",
                     "Δ/λ is at most the rise of ln λ",
                 ],
@@ -207,6 +217,6 @@ THEOREM_1_1 = Claim(
         ],
         note="The printed proof passes through refuted steps; this one uses none of them. "
         "With the corrections in place, the paper's own route gives (24) too when σ² > 0. "
-        "`firproof regret` tests the bound on long signals.",
+        "The regret command tests the bound on long signals.",
     ),
 )

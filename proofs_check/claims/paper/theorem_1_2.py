@@ -178,7 +178,7 @@ BOUNDED_MARTINGALE = Claim(
                     ),
                 ],
                 Step("an increment that does not grow", increment, "=", -4, {Y: 2, w: -m}),
-                trusts=["m is any whole number, and each such start has positive probability"],
+                trusts=["such a start has positive probability, however large m is"],
                 refutes=LATE_START,
             ),
             Search(
