@@ -4,6 +4,8 @@ An expert predicts the sample from those before it, with error f, and proposes x
 gain g is set before the sample is seen, so Lemma 1 applies to it and to any blend chosen as early.
 """
 
+from functools import reduce
+
 import numpy as np
 
 from firproof.denoiser.design import (
@@ -17,7 +19,7 @@ from firproof.denoiser.least_squares import LeastSquaresExperts
 from firproof.denoiser.spectral import SpectralExperts
 
 # The samples taken at once, over all channels: enough to be worth a call, few enough for the cache.
-_PIECE = 8192
+_PIECE = 4096
 
 
 def excess_loss(correction: Array, gain: Array, noise_var: Array | float = 1.0) -> Array:
@@ -67,6 +69,10 @@ class Mixture:
         scores = self._scores.before_each(excess_loss(scored, gains), places)
         # The raw sample has score 0 and weight 1. The cap on losses keeps the rest in range.
         weights = np.exp(-self._design.learning_rate * scores)
-        # Python's sum, because the order of numpy's depends on the chunk's shape.
-        total = 1 + sum(weights)
-        return sum(weights * corrections) / total, sum(weights * gains) / total
+        total = 1 + _over_experts(weights)
+        return _over_experts(weights * corrections) / total, _over_experts(weights * gains) / total
+
+
+def _over_experts(values: Array) -> Array:
+    """A sum in a fixed order. That of numpy's own depends on the chunk's shape."""
+    return reduce(np.add, values)

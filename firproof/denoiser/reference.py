@@ -75,7 +75,7 @@ def _least_squares(mp: Context, u: Vector, memory: int, order: int, design: Desi
 
 def _smoother(mp: Context, u: Vector, memory: int, design: Design) -> Expert:
     decay = _decay(mp, memory)
-    taps = [mp.one] + [(decay - 1) * decay**age for age in range(design.frame // 2 - 1)]
+    taps = [mp.one] + [(decay - 1) * decay**age for age in range(design.frame // 4 - 1)]
     for t in range(len(u)):
         yield dot(taps, u[t::-1]), decay
 
@@ -84,7 +84,8 @@ def _wiener(mp: Context, u: Vector, memory: int, design: Design) -> Expert:
     frame, half, decay = design.frame, design.frame // 2, _decay(mp, memory) ** design.hop
     taper = [mp.sinpi((mp.mpf(i + 0.5) / frame) ** 2) for i in range(frame)]
     roots = [mp.expjpi(mp.mpf(-2 * k) / frame) for k in range(frame)]
-    power, noise_power, taps, gain = [0] * frame, 1, [mp.one], mp.one
+    power: Vector = [0] * frame
+    noise_power, taps, gain = 1, [mp.one], mp.one
     for t in range(len(u)):
         if t and t % design.hop == 0:
             tapered = [w * x for w, x in zip(taper, window(u, t, frame)[::-1], strict=True)]

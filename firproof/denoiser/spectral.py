@@ -34,7 +34,7 @@ class SpectralExperts:
     def __init__(self, design: Design, channels: int) -> None:
         self._design = design
         frame, memories = design.frame, design.spectrum_memories
-        self._smoothers = smoothers(design.smoother_memories, frame // 2)
+        self._smoothers = smoothers(design.smoother_memories, frame // 4)
         self._taper = np.sin(np.pi * ((np.arange(frame) + 0.5) / frame) ** 2)
         self._taper_energy = np.append(0, np.cumsum(self._taper[::-1] ** 2))
         self._decay = np.exp2(-design.hop / np.array(memories))[:, None, None]
@@ -69,7 +69,7 @@ class SpectralExperts:
         errors = np.vecdot(by_hop, taps[..., None, :]).reshape(len(taps), channels, -1)
         gains = gain[..., 0].repeat(hop, axis=2)
         fixed_taps, fixed_gain = self._smoothers
-        fixed_errors = np.vecdot(windows[:, wanted], fixed_taps[:, None, None])
+        fixed_errors = np.vecdot(windows[:, wanted, frame // 4 :], fixed_taps[:, None, None])
         fixed_gains = np.broadcast_to(fixed_gain[..., None], fixed_errors.shape)
         return (
             np.concatenate([fixed_errors, errors[..., wanted]]),

@@ -36,8 +36,9 @@ class Denoiser:
 
     def __init__(self, noise_var: ArrayLike, *, axis: int = -1) -> None:
         check_whole("axis", axis, -64, 63)
-        self._noise_var, self._axis = _variances(noise_var), axis
-        self._count = 0
+        self._noise_var = as_samples(noise_var, "noise_var", MAX_MAGNITUDE**2).astype(np.float64)
+        check_noise_var(self._noise_var.min(initial=0.0))
+        self._axis, self._count = axis, 0
         self._excess_loss = np.zeros(())
 
     def process(self, chunk: ArrayLike) -> Array:
@@ -106,11 +107,3 @@ class Denoiser:
                 part -= self._sigma[group] * corrections
                 self._excess_loss.reshape(-1)[group] += losses.sum(axis=1)
         self._count += samples.shape[1]
-
-
-def _variances(noise_var: ArrayLike) -> Array:
-    if np.isscalar(noise_var):
-        check_noise_var(noise_var)
-    variances = as_samples(noise_var, "noise_var", MAX_MAGNITUDE**2).astype(np.float64)
-    check_noise_var(variances.min(initial=0.0))
-    return variances

@@ -10,7 +10,7 @@ from firproof.denoiser.design import Design
 from firproof.denoiser.fading import Array
 from firproof.results import Result, Status
 
-# In units of σ. Rounding costs under 1e-12 on these signals, and the control is off by over 1e-6.
+# In units of σ. Rounding costs about 1e-13 on the offset, and the control is off by about 1e-4.
 TOLERANCE = 1e-9
 # The shipped design needs 4,096 samples to reach every branch. This one needs 32.
 MINIATURE = Design(
@@ -38,7 +38,7 @@ def cross_check(seed: int) -> list[Result]:
     """Compare every sample. The control is the denoiser with its ridge off by 0.1%."""
     rng = np.random.default_rng(seed)
     errors, control_errors, samples = {}, {}, 0
-    for name, design, levels in _cases(rng):
+    for name, design, levels in cases(rng):
         sigma = 10 ** rng.uniform(-6, 6)
         y, noise_var = sigma * levels, sigma * sigma
         exact = np.array(reference.denoise(y, noise_var, design), dtype=np.float64)
@@ -71,10 +71,11 @@ def worst_error(y: Array, noise_var: float, design: Design, exact: Array) -> flo
     return float(np.abs(got - exact).max() / np.sqrt(noise_var))
 
 
-def _cases(rng: np.random.Generator) -> Iterator[tuple[str, Design, Array]]:
+def cases(rng: np.random.Generator) -> Iterator[tuple[str, Design, Array]]:
+    """Names, designs and signals whose noise has σ = 1."""
     t = np.arange(120)
     noise = rng.standard_normal(len(t))
     tone = 3 * np.sin(rng.uniform(0.1, 3) * t) + noise
     yield "tone on an offset, shipped design", Design(), 1000 + tone[: Design().hop + 2]
     yield "tone, silence, tone", MINIATURE, tone * (np.abs(t - 55) > 30)
-    yield "clicks", MINIATURE, noise + 0.12 * t * (t % 13 == 0)
+    yield "clicks", MINIATURE, noise + (4 + t / 15) * (t % 23 == 0)

@@ -1,0 +1,133 @@
+import re
+import shlex
+from pathlib import Path
+
+import numpy as np
+import pytest
+import soundfile
+from click.testing import CliRunner
+
+from firproof import denoise, fast
+from firproof.cli import main
+
+RATE = 8000
+TIME = np.arange(RATE)
+CLEAN = np.outer(np.sin(0.3 * TIME) * (TIME >= 4000), [0.2, 0.1])
+NOISY = CLEAN + np.random.default_rng(0).standard_normal(CLEAN.shape) * [0.05, 0.02]
+
+
+@pytest.fixture(autouse=True)
+def inputs(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    soundfile.write("in.wav", NOISY, RATE, "DOUBLE")
+    np.save("in.npy", NOISY[:, 0])
+
+
+def run(line, status=0):
+    result = CliRunner().invoke(main, ["denoise", *shlex.split(line)], catch_exceptions=False)
+    assert result.exit_code == status, result.output
+    return result
+
+
+def errors(result):
+    return tuple(map(float, re.search(r"(\S+) before, (\S+) after", result.stdout).groups()))
+
+
+@pytest.mark.parametrize("level", ["--noise-var 0.25", "--noise-std 0.5"])
+def test_the_command_is_the_library_call(level):
+    run(f"in.npy out.npy {level}")
+    assert np.array_equal(np.load("out.npy"), denoise(NOISY[:, 0], 0.25))
+
+
+@pytest.mark.parametrize("stretch", ["0:4000", "0s:0.5s", ":0.5"])
+def test_noise_is_measured_for_each_channel(stretch):
+    result = run(f"in.wav out.wav --noise-from {stretch}")
+    expected = denoise(NOISY, NOISY[:4000].var(axis=0, ddof=1), axis=0)
+    np.testing.assert_allclose(soundfile.read("out.wav")[0], expected, rtol=0, atol=1e-12)
+    assert "from 4,000 samples" in result.stdout
+
+
+@pytest.mark.parametrize("options", ["", "--paper --order 4"])
+def test_the_printed_errors_are_near_the_true_ones(options):
+    x = np.random.default_rng(1).standard_normal(20_000)
+    np.save("in.npy", x + 2 * np.random.default_rng(2).choice([-1, 1], len(x)))
+    result = run(f"in.npy out.npy --noise-std 2 {options}")
+    assert errors(result) == pytest.approx((4, np.mean((np.load("out.npy") - x) ** 2)), rel=0.1)
+
+
+def test_paper_runs_the_papers_filter_across_blocks_and_says_when_it_harms():
+    y = 1000 * np.random.default_rng(0).standard_normal(70_000) * (np.arange(70_000) > 50)
+    np.save("in.npy", y)
+    assert "dB worse" in run("in.npy out.npy --noise-var 1e4 --paper --order 3").stdout
+    assert np.array_equal(np.load("out.npy"), fast.estimate(y, 3, 1e4))
+
+
+@pytest.mark.parametrize(("name", "subtype"), [("a.wav", "PCM_16"), ("a.flac", "PCM_24")])
+def test_audio_keeps_its_format_and_no_noise_changes_nothing(name, subtype):
+    soundfile.write(name, NOISY, RATE, subtype)
+    run(f"{name} out-{name} --noise-var 0")
+    info = soundfile.info(f"out-{name}")
+    assert (info.samplerate, info.channels, info.subtype) == (RATE, 2, subtype)
+    assert np.array_equal(soundfile.read(f"out-{name}")[0], soundfile.read(name)[0])
+
+
+def test_audio_clips_and_says_how_often():
+    soundfile.write("loud.wav", np.clip(1.2 * np.sin(0.1 * TIME), -1, 1), RATE, "PCM_16")
+    result = run("loud.wav out.wav --noise-std 0.05")
+    levels = np.rint(32768 * denoise(soundfile.read("loud.wav")[0], 0.05 * 0.05))
+    kept = levels.clip(-32768, 32767)
+    assert np.array_equal(soundfile.read("out.wav", dtype="int16")[0], kept)
+    assert f"Clipped {np.sum(kept != levels):,} of" in result.stdout
+
+
+def test_a_table_keeps_its_other_columns():
+    rows = [f"day {day},{level}" for day, level in enumerate(NOISY[:50, 0])]
+    Path("in.csv").write_text("\n".join(["when,level", *rows]))
+    run("in.csv out.csv --column level --noise-var 0.0025")
+    when, level = np.loadtxt("out.csv", str, delimiter=",", skiprows=1).T
+    assert when.tolist() == [f"day {day}" for day in range(50)]
+    assert np.array_equal(level.astype(float), denoise(NOISY[:50, 0], 0.0025))
+
+
+@pytest.mark.parametrize("samples", [NOISY[:, 0], np.zeros(1)], ids=len)
+def test_a_plot_is_drawn(samples):
+    np.save("in.npy", samples)
+    run("in.npy out.npy --noise-std 0.05 --plot both.png")
+    assert Path("both.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_level_in_the_wrong_units_gets_a_warning_and_no_figure():
+    result = run("in.wav out.wav --noise-std 300")
+    assert "full scale is 1" in result.stderr
+    assert "unknown after" in result.stdout
+    assert not run("in.npy out.npy --noise-std 0.05").stderr
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("in.wav out.wav", "exactly one"),
+        ("in.wav out.wav --noise-var 1 --noise-std 1", "exactly one"),
+        ("in.wav out.wav --noise-std -1", "--noise-std"),
+        ("in.wav out.wav --noise-var nan", "finite"),
+        ("in.wav out.wav --noise-var 1 --paper", "go together"),
+        ("in.wav out.wav --noise-var 1 --order 4", "go together"),
+        ("in.wav out.wav --noise-from half", "START:END"),
+        ("in.wav out.wav --noise-from 0:1", "for seconds, add an s"),
+        ("in.wav out.wav --noise-from 900:100", "empty"),
+        ("in.wav out.wav --noise-from 0s:2s", "past the end"),
+        ("in.npy out.npy --noise-from 0s:0.5s", "no sample rate"),
+        ("flat.npy out.npy --noise-from :", "constant"),
+        ("in.wav out.wav --noise-var 1 --plot p.xyz", "p.xyz"),
+        ("in.wav ./in.wav --noise-var 1", "named twice"),
+        ("in.wav out.wav --noise-var 1 --plot in.wav", "named twice"),
+        ("in.wav out.mp3 --noise-var 1", "must end in"),
+        ("late-nan.wav out.wav --noise-var 1", "index 65540"),
+    ],
+)
+def test_a_wrong_call_is_explained_and_writes_nothing(line, message):
+    np.save("flat.npy", np.full(100, 0.1))
+    soundfile.write("late-nan.wav", np.append(np.zeros(65_540), np.nan), RATE, "FLOAT")
+    before = {path: path.read_bytes() for path in Path().iterdir()}
+    assert message in run(line, status=2).stderr
+    assert {path: path.read_bytes() for path in Path().iterdir()} == before
