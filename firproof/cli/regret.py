@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from firproof.cli.candidate import candidate_options
+from firproof.cli.candidate import target_options
 from firproof.cli.checking import INPUT_FILE, checking
 from firproof.cli.column import column_option
 from firproof.cli.jobs import jobs_option
@@ -17,7 +17,7 @@ CURVE_OPTIONS = "order", "samples", "trials", "noise_var"
 
 @click.command(epilog="Example: firproof regret learner.py:estimate --html regret.html")
 @checking
-@candidate_options
+@target_options
 @click.option(
     "--order", type=int, help="The taps, for the curve and the growth test.  [default: 4]"
 )
@@ -39,9 +39,7 @@ CURVE_OPTIONS = "order", "samples", "trials", "noise_var"
     help="Only measure the worst cases that this --json report saved.",
 )
 @jobs_option
-def regret(
-    signal: Path | None, column: str | None, replay: Path | None, ridge: float, **settings: Any
-) -> Report:
+def regret(signal: Path | None, column: str | None, replay: Path | None, **settings: Any) -> Report:
     """Measure regret against the best filter in hindsight, and test that it grows as ln n.
 
     Without a TARGET, given as file.py:name or package.module:name, this tests the paper's filter.

@@ -69,7 +69,7 @@ def misjudged(y: Floats, order: int, noise_var: float, factor: float = 1.2) -> F
 
 
 def forgetting(y: Floats, order: int, noise_var: float, factor: float = 0.999) -> Floats:
-    """(4) with both sums, ridge included, multiplied by `factor` before each new sample."""
+    """(4) with both sums multiplied by `factor` before each sample, once the ridge has faded."""
     trials = _trials(y)
     lattice, shrink = Lattice(order, 1.0, len(trials)), 1.0
     estimates = np.empty(trials.shape)

@@ -1,6 +1,8 @@
 """The search for the case with the most regret: hypothesis explores, and a local search climbs."""
 
 import math
+import threading
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -19,6 +21,8 @@ Score = Callable[[Case], float]
 LEAST_CHANCE = 0.002
 # Twice the bound is far enough above it to be confirmed on fresh noise.
 ENOUGH = 2.0
+# A seeded run of hypothesis changes global state, and an executor's workers may be threads.
+_HYPOTHESIS = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -62,7 +66,12 @@ def worst_case(score: Score, order: int, region: Region, budget: int, seed: int)
             leaders[kind] = Scored(value, case)
         return value
 
-    found = maximise(cases(order, region), noted, examples=budget // 4, seed=seed, enough=ENOUGH)
+    with _HYPOTHESIS, warnings.catch_warnings():
+        # Dask's own thread uses `random`, for which hypothesis would blame the strategy.
+        warnings.filterwarnings("ignore", "Do not use the `random` module")
+        found = maximise(
+            cases(order, region), noted, examples=budget // 4, seed=seed, enough=ENOUGH
+        )
     if found.score >= ENOUGH:
         return found.case
     rng, steps = np.random.default_rng(seed), budget // 2 // len(leaders)

@@ -1,0 +1,116 @@
+import itertools
+import tracemalloc
+from functools import partial
+
+import numpy as np
+import pytest
+
+from firproof.formulations import learners
+from firproof.proofs_check.regret import Case, growth
+from firproof.proofs_check.regret.constant import sharp_constant
+from firproof.proofs_check.regret.curves import TRIALS_KEPT, Curves, Experiment
+from firproof.proofs_check.regret.subject import PAPER, Subject
+from firproof.results import Status
+from firproof.signals.noise import NoiseLaw
+
+ROWS = list(growth.slope_cases().items())
+
+
+def curves_of(learner, samples=10_000, trials=64):
+    return Experiment(Subject("", learner), growth.tone(4, samples), trials, 0).run()
+
+
+def judged(learner, **size):
+    return growth.growth_result("", curves_of(learner, **size))
+
+
+@pytest.mark.parametrize("control", growth.CONTROLS, ids=lambda control: control.name)
+def test_the_growth_test_judges_its_controls_rightly(control):
+    curves = Experiment(control, growth.tone(), 32, 0).run()
+    assert growth.growth_result("", curves).status is growth.CONTROLS[control]
+
+
+def test_a_control_that_is_judged_wrongly_fails():
+    convicted = next(c for c, status in growth.CONTROLS.items() if status is Status.FAILED)
+    assert growth.control_result(convicted, curves_of(learners.paper)).status is Status.FAILED
+
+
+@pytest.mark.parametrize("size", [{"samples": 9999}, {"samples": 4}, {"trials": 15}])
+@pytest.mark.parametrize("learner", [learners.paper, learners.identity])
+def test_too_little_data_is_neither_a_pass_nor_a_conviction(learner, size):
+    assert judged(learner, **size).status is Status.INCONCLUSIVE
+
+
+def test_a_slow_learner_does_not_pass_for_not_speeding_up():
+    result = judged(partial(learners.paper, ridge=300.0))
+    assert result.figures["last_decade"]["mean"] < result.figures["decade_before"]["mean"]
+    assert result.status is Status.INCONCLUSIVE
+
+
+def test_a_wild_start_does_not_swamp_the_last_decades():
+    def wild(y, order, noise_var):
+        return learners.paper(y, order, noise_var) + 1e50 * y * (np.arange(y.shape[1]) == 0)
+
+    assert judged(wild).figures["last_decade"] == judged(learners.paper).figures["last_decade"]
+
+
+def test_lemma_1_narrows_the_interval_without_moving_it():
+    curves = curves_of(learners.paper, samples=1000, trials=400)
+    plain, steadied = curves.plain.interval(curves.decade(0)), curves.regret(curves.decade(0))
+    assert steadied.margin < 0.8 * plain.margin
+    assert plain.low < steadied.mean < plain.high
+
+
+def test_the_curve_starts_with_the_exact_values():
+    curves = Experiment(PAPER, Case(1, np.ones(10), NoiseLaw("two-point")), 2000, 0).run()
+    known = [1 / 2, 69 / 25, 2659 / 450]
+    for regret, exact in zip(curves.cumulative(), known, strict=False):
+        assert regret.mean == pytest.approx(exact, abs=regret.margin + 1e-12)
+
+
+def test_the_constants_of_the_four_cases():
+    assert [sharp_constant(case) for case, _ in ROWS] == pytest.approx([0.5, 10 / 9, 14 / 15, 7])
+
+
+def test_the_constant_is_its_definition_under_skewed_noise():
+    law, x = NoiseLaw("skewed", 2.0, 0.2), np.array([0.5, 1.0, -0.3, 2.0])
+    outcomes = [
+        (window + [value for value, _ in noise], np.prod([chance for _, chance in noise]) / 2)
+        for window in (x[2::-1], x[:0:-1])
+        for noise in itertools.product(law.atoms.items(), repeat=3)
+    ]
+    P = np.linalg.inv(sum(chance * np.outer(Y, Y) for Y, chance in outcomes))
+    mean = sum(chance * (law.variance * P[0] @ Y) ** 2 * (Y @ P @ Y) for Y, chance in outcomes)
+    assert sharp_constant(Case(3, x, law)) == pytest.approx(mean - law.variance**2 * P[0, 0])
+
+
+@pytest.mark.parametrize(("case", "trials"), ROWS, ids=[f"d{case.order}" for case, _ in ROWS])
+def test_the_slope_is_the_constant(case, trials):
+    assert growth.slope_result(Experiment(PAPER, case, trials, 0).run()).status is Status.PASSED
+
+
+@pytest.mark.parametrize(("factor", "status"), [(1, Status.INCONCLUSIVE), (1.03, Status.FAILED)])
+def test_a_vague_slope_or_a_wrong_one_does_not_pass(factor, status):
+    subject = Subject("", partial(learners.misjudged, factor=factor))
+    assert growth.slope_result(Experiment(subject, ROWS[0][0], 16, 0).run()).status is status
+
+
+def test_regret_per_sample_concentrates_at_zero():
+    curves = curves_of(learners.paper)
+    low, high = curves.quantiles([0.05, 0.95])[:, ::-4] / curves.lengths[::-4]
+    assert (np.diff(high - low) > 0).all()
+    assert 0 < high[0] < 0.002
+
+
+def test_memory_does_not_grow_with_the_trials():
+    def peak(trials):
+        experiment = Experiment(PAPER, growth.tone(4, 100), trials, 0)
+        outcomes = (np.ones((100, 3, len(experiment.lengths))) for _ in range(trials // 100))
+        tracemalloc.start()
+        next(experiment.tasks())
+        Curves(experiment, outcomes)
+        most = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return most
+
+    assert peak(4 * TRIALS_KEPT) < 1.1 * peak(TRIALS_KEPT)

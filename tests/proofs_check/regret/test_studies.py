@@ -1,0 +1,128 @@
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
+import numpy as np
+import pytest
+from distributed import Client, LocalCluster
+
+from firproof import fast
+from firproof.formulations import learners
+from firproof.harness.parallel import process_pool
+from firproof.parameters import InputError
+from firproof.proofs_check.regret import growth, studies, study
+from firproof.proofs_check.regret.expectation import Batch
+from firproof.proofs_check.regret.hunt import Effort
+from firproof.report import to_json
+from firproof.results import Status
+
+small_study = partial(study, samples=10_000, trials=32)
+
+
+@pytest.fixture(autouse=True)
+def one_order(monkeypatch):
+    monkeypatch.setattr(studies, "ADVERSARY_ORDERS", (2,))
+
+
+def statuses(report):
+    return {result.id: result.status for result in report.results}
+
+
+def test_a_candidate_is_judged_on_growth_and_not_held_to_the_bound():
+    assert statuses(small_study(learners.identity)) == {
+        "regret-growth": Status.FAILED,
+        "regret-bound-d2": Status.SKIPPED,
+        "regret-finite": Status.PASSED,
+        "regret-martingale": Status.SKIPPED,
+    }
+
+
+def test_a_streaming_class_in_float32_passes():
+    steps = []
+    assert small_study(fast.Filter, precision="float32", progress=lambda _, *at: steps.append(at))
+    assert steps == [(done, 10) for done in range(11)]
+
+
+def test_workers_do_not_change_the_report():
+    alone = to_json(small_study(learners.paper))
+    for pool in process_pool(2), ThreadPoolExecutor(4):
+        with pool as executor:
+            assert to_json(small_study(learners.paper, executor=executor)) == alone
+
+    # Even with no dashboard the scheduler serves its health checks, by default on port 8787.
+    with (
+        LocalCluster(
+            n_workers=2,
+            processes=False,
+            protocol="tcp",
+            host="127.0.0.1",
+            dashboard_address=None,
+            scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
+        ) as cluster,
+        Client(cluster) as client,
+    ):
+        assert to_json(small_study(learners.paper, executor=client.get_executor())) == alone
+
+
+@pytest.mark.parametrize(
+    ("candidate", "said"),
+    [
+        (lambda y, order, noise_var: 1 / 0, "raised ZeroDivisionError"),
+        (lambda y, order, noise_var: y[1:], "wrong number"),
+        (lambda y, order, noise_var: y * np.nan, "index 0 is nan"),
+        (lambda y, order, noise_var: y * 1e200, "diverged"),
+    ],
+)
+def test_a_candidate_with_no_usable_answer_fails(candidate, said):
+    (result,) = small_study(candidate).results
+    assert result.status is Status.FAILED
+    assert said in result.summary
+
+
+def test_a_divergence_that_only_the_adversary_meets_is_saved():
+    def fragile(y, order, noise_var):
+        return np.where(np.abs(y) > 10, np.inf, learners.paper(y, order, noise_var))
+
+    grew, bound, finite, _ = small_study(fragile).results
+    assert (grew.status, bound.status, finite.status) == ("passed", "failed", "failed")
+    case = bound.counterexample
+    assert np.abs(case["signal"]).max() + case["noise"]["amplitude"] > 10
+
+
+def test_the_papers_study_runs_its_controls_and_cannot_pass_growth_on_a_recording(monkeypatch):
+    monkeypatch.setattr(Effort, "for_", lambda _: Effort(12, Batch(2000, 8), 8))
+    monkeypatch.setattr(growth, "CONTROLS", dict(list(growth.CONTROLS.items())[2:3]))
+    monkeypatch.setattr(growth, "TRIALS", 16)
+    monkeypatch.setattr(growth, "slope_cases", lambda: {growth.tone(1, 1000): 4})
+    assert statuses(small_study(signal=[1, 2, 3])) == {
+        "regret-growth": Status.SKIPPED,
+        "regret-growth-control-variance-off-20%": Status.PASSED,
+        "regret-slope-d1": Status.INCONCLUSIVE,
+        "regret-bound-d2": Status.PASSED,
+        "regret-lemma-2b": Status.PASSED,
+        "regret-martingale": Status.PASSED,
+        "regret-martingale-control": Status.PASSED,
+    }
+
+
+@pytest.mark.parametrize(
+    ("arguments", "said"),
+    [
+        ({"trials": 1}, "trials"),
+        ({"samples": 10**8}, "samples"),
+        ({"samples": 3}, "samples"),
+        ({"order": 65}, "order"),
+        ({"seed": -1}, "seed"),
+        ({"precision": "float32"}, "none was given"),
+        ({"noise_var": 1}, "goes with a signal"),
+        ({"signal": []}, "one row"),
+        ({"signal": [[1, 2]]}, "one row"),
+        ({"signal": [0, 0]}, "silent"),
+        ({"signal": [1, np.nan]}, "NaN"),
+        ({"signal": [1e13]}, "within"),
+        ({"signal": [1], "noise_var": 0}, "noise_var"),
+        ({"signal": [1], "noise_var": 1e-15}, "at least 1e-12"),
+    ],
+)
+def test_bad_arguments_are_refused_by_name(arguments, said):
+    with pytest.raises(InputError, match=said):
+        study(**arguments)

@@ -1,0 +1,33 @@
+import numpy as np
+import pytest
+from hypothesis import given
+
+from firproof.harness.search import find_smallest
+from firproof.parameters import InputError
+from firproof.signals.noise import KINDS, NoiseLaw, noise_laws
+
+
+@given(noise_laws())
+def test_noise_is_bounded_with_no_mean_and_the_moments_that_it_claims(law):
+    noise = law.from_uniform((np.arange(10**5) + 0.5) / 10**5) / law.amplitude
+    assert 0.1 <= law.amplitude <= 100
+    assert np.abs(noise).max() <= 1
+    assert law.moment(1) == pytest.approx(0, abs=1e-13)
+    for power in 1, 2, 3, 4:
+        claimed = law.moment(power) / law.amplitude**power
+        assert np.mean(noise**power) == pytest.approx(claimed, abs=3e-5)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_kind_is_drawn_and_shrinks_to_its_plainest(kind):
+    found = find_smallest(noise_laws(), lambda law: law.kind == kind, examples=100, seed=0)
+    assert found == NoiseLaw(kind, 0.1, 0.5)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "named"),
+    [(["normal"], "kind"), (["sparse", 0], "amplitude"), (["skewed", 1, 0.6], "chance")],
+)
+def test_a_law_that_cannot_be_is_refused(arguments, named):
+    with pytest.raises(InputError, match=named):
+        NoiseLaw(*arguments)
