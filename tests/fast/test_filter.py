@@ -180,7 +180,9 @@ def test_working_memory_does_not_grow_with_the_length():
         tracemalloc.stop()
         return peak - out.nbytes
 
-    assert beyond_output(1_000_000) < 1.1 * beyond_output(100_000)
+    # Equal last blocks, because each shape of block has working space of its own.
+    short = beyond_output(3 * BLOCK + 999)
+    assert beyond_output(30 * BLOCK + 999) < 1.1 * short
 
 
 @pytest.mark.parametrize("length", [3, 50, BLOCK + 50])
