@@ -12,6 +12,7 @@ from firproof.proofs_check.regret.hunt import Finding
 from firproof.proofs_check.regret.intervals import CONFIDENCE
 
 QUANTILES = 0.05, 0.5, 0.95
+SAMPLES_DRAWN = 80
 
 
 def curve_plot(curves: Curves) -> Plot:
@@ -55,8 +56,10 @@ def findings_table(findings: Sequence[Finding]) -> Table:
 
 
 def case_plot(case: Case) -> Plot:
-    signal = Curve("x", list(range(1, len(case.signal) + 1)), case.signal.tolist())
-    return Plot(f"Worst case at order {case.order}, under {case.noise}", "t", "x", [signal])
+    x = case.signal[:SAMPLES_DRAWN]
+    t, y = list(range(1, len(x) + 1)), x + case.noise.draw(len(x), np.random.default_rng(0))
+    drawn = [Curve("signal", t, x.tolist()), Curve("with noise", t, y.tolist(), style="points")]
+    return Plot(f"Start of the worst case under {case.noise}", "t", "value", drawn)
 
 
 def _regret_curves(curves: Curves) -> list[Curve]:

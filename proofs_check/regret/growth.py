@@ -11,6 +11,7 @@ from firproof.proofs_check.regret.case import Case
 from firproof.proofs_check.regret.charts import QUANTILES, curve_plot
 from firproof.proofs_check.regret.constant import sharp_constant
 from firproof.proofs_check.regret.curves import Curves
+from firproof.proofs_check.regret.intervals import Interval
 from firproof.proofs_check.regret.subject import Subject
 from firproof.results import Result, Status
 from firproof.signals.noise import NoiseLaw
@@ -57,22 +58,15 @@ def growth_result(id: str, curves: Curves, steady: bool = True) -> Result:
     allowance if it needs more."""
     constant, weights = sharp_constant(curves.case), curves.decade(0)
     last, before = curves.regret(weights), curves.regret(curves.decade(1))
-    speeds_up = curves.regret(weights - SPEED_UP * curves.decade(1)).low > 0
     par = constant * math.log(10)
     allowed = ALLOWANCE * (par if steady else max(par, curves.paper.interval(weights).high))
-
-    measured = f"the last two decades of n add {before}, then {last}"
+    status, finding = _judge(last, curves.regret(weights - SPEED_UP * curves.decade(1)), allowed)
+    summary = (
+        f"{finding}: the last two decades of n add {before}, then {last}; {allowed:.3g} allowed"
+    )
     if curves.lengths[-1] < LEAST_SAMPLES or curves.plain.count < LEAST_TRIALS:
         status = Status.INCONCLUSIVE
         summary = f"too little data: it takes {LEAST_TRIALS} trials of {LEAST_SAMPLES:,} samples"
-    elif speeds_up and last.low > allowed:
-        status, summary = Status.FAILED, f"faster than ln n: {measured}; {allowed:.3g} allowed"
-    elif not speeds_up and last.high <= allowed:
-        status, summary = Status.PASSED, f"no faster than ln n: {measured}; {allowed:.3g} allowed"
-    else:
-        status = Status.INCONCLUSIVE
-        advice = "samples" if speeds_up or last.low > allowed else "trials"
-        summary = f"{measured}; {allowed:.3g} allowed. More {advice} may settle it"
 
     cumulative = curves.cumulative()
     figures = {
@@ -86,6 +80,19 @@ def growth_result(id: str, curves: Curves, steady: bool = True) -> Result:
         "quantiles": dict(zip(map(str, QUANTILES), curves.quantiles(QUANTILES), strict=True)),
     }
     return Result(id, status, summary, figures=figures)
+
+
+def _judge(last: Interval, speed_up: Interval, allowed: float) -> tuple[Status, str]:
+    speeds_up = speed_up.low > 0 and last.high > 0
+    if speeds_up and last.low > allowed:
+        return Status.FAILED, "faster than ln n"
+    if speeds_up:
+        return Status.INCONCLUSIVE, "speeding up but still small, so try more samples"
+    if last.high <= allowed:
+        return Status.PASSED, "consistent with ln n"
+    if last.low <= allowed:
+        return Status.INCONCLUSIVE, "too close to call, so try more trials"
+    return Status.INCONCLUSIVE, "large but not seen to speed up, as with a slow learner"
 
 
 def control_result(subject: Subject, curves: Curves) -> Result:
