@@ -28,8 +28,8 @@ def seeds():
                     measured = measure(case, [Ours(LATTICE)])
                     rows.append((measured.traces[LATTICE].kept, measured.lost(LATTICE), case.label))
         kept, _, label = min(rows)
-        lost = max(row[1] for row in rows)
-        print(f"{sweep:10} least {kept:.2f} digits ({label}); at most {lost:+.2f} below allowed")
+        spare = -max(row[1] for row in rows)
+        print(f"{sweep:10} least {kept:.2f} digits ({label}); least above allowed {spare:.2f}")
 
 
 def picture():

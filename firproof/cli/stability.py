@@ -43,7 +43,9 @@ if TYPE_CHECKING:
     metavar="NAME",
     help="Run only this: amplitude, snr, offset, tone, burst, order, length or hunt. Repeatable.",
 )
-@click.option("--examples", type=int, default=250, help="The inputs that each hunt tries.")
+@click.option(
+    "--examples", type=int, default=250, help="The inputs that each hunt tries; 0 for no hunt."
+)
 @click.option("--signal", type=INPUT_FILE, help="Use this recording in place of the sweeps.")
 @column_option
 @click.option(

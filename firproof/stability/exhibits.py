@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from firproof.exhibits import Code, Curve, Exhibit, HeatMap, Plot, Table
+from firproof.exhibits import Code, Curve, Exhibit, HeatMap, Plot, Table, Text
 from firproof.stability.cases import HUNT, RECORDING
-from firproof.stability.digits import MOST_DIGITS, Trace
+from firproof.stability.digits import MARGIN, MOST_DIGITS, Trace
 from firproof.stability.measurement import Measurement
 
 ALLOWED = "allowed"
@@ -16,11 +16,13 @@ _CURVE_POINTS = 400
 
 def findings(measurements: Sequence[Measurement]) -> list[Exhibit]:
     swept = [measured for measured in measurements if measured.case.sweep != HUNT]
-    hunted = [measured for measured in measurements if measured.case.sweep == HUNT]
-    tables = [_overview(swept), _worst_breaks(swept)] if swept else []
+    tables = [_overview(swept), _worst_breaks(swept), _hunted(measurements)]
+    by_precision = grouped(swept, lambda measured: measured.case.precision)
     return [
-        *(table for table in [*tables, _hunted(hunted)] if table.rows),
-        *(drift(measured) for measured in swept if measured.case.sweep in ("length", RECORDING)),
+        _conclusion(measurements),
+        *(_heat_map(precision, group) for precision, group in by_precision.items()),
+        *(table for table in tables if table.rows),
+        *(_drift(measured) for measured in swept if measured.case.sweep in ("length", RECORDING)),
     ]
 
 
@@ -39,21 +41,17 @@ def details(measurements: Sequence[Measurement]) -> list[Exhibit]:
     ]
     breaks = Table(["case", "formulation", "digits", ALLOWED, "breaks at", "seen"], rows, "Breaks")
     swept = [measured for measured in measurements if measured.case.sweep != HUNT]
-    by_precision = grouped(swept, lambda measured: measured.case.precision)
     names = _names(swept)
     cells = [[m.case.title, *(_shown(m, name) for name in names)] for m in swept]
     digits = Table(["case", *names], cells, "Correct digits at the worst sample")
     errors = (trace.error for measured in measurements for trace in measured.traces.values())
     logs = [Code(error.log, "What the candidate said") for error in errors if error and error.log]
-    return [
-        *(_heat_map(precision, group) for precision, group in by_precision.items()),
-        *(table for table in (digits, breaks) if table.rows),
-        *logs[:1],
-    ]
+    return [*(table for table in (digits, _hunted(measurements), breaks) if table.rows), *logs[:1]]
 
 
-def drift(measured: Measurement) -> Plot:
-    counts = np.unique(np.geomspace(1, len(measured.case.y), _CURVE_POINTS).round())
+def _drift(measured: Measurement) -> Plot:
+    # The first estimate is always 0, which takes no digits to get right.
+    counts = np.unique(np.geomspace(2, len(measured.case.y), _CURVE_POINTS).round())
 
     def so_far(trace: Trace) -> list[float]:
         latest = np.searchsorted(trace.indices, counts - 1, side="right") - 1
@@ -71,6 +69,19 @@ def tenths(digits: float) -> str:
 
 def _rounded_down(digits: float) -> float:
     return math.floor(10 * max(digits, 0)) / 10
+
+
+def _conclusion(measurements: Sequence[Measurement]) -> Text:
+    counts = (
+        f"{name} {sum(name in m.breaks for m in measurements)} of {judged}"
+        for name in _names(measurements)
+        if (judged := sum(name in measured.traces for measured in measurements))
+    )
+    return Text(
+        f'"{ALLOWED.title()}" is the digits that a stable algorithm can count on for that input. A '
+        f"formulation breaks where it falls more than {MARGIN:g} digit short of them. "
+        f"Cases that broke: {', '.join(counts) or '-'}."
+    )
 
 
 def _overview(swept: Sequence[Measurement]) -> Table:
@@ -98,11 +109,11 @@ def _worst_breaks(swept: Sequence[Measurement]) -> Table:
             if broken := [measured for measured in group if name in measured.breaks]:
                 worst = max(broken, key=lambda measured: measured.lost(name))
                 rows.append([name, worst.case.title, *_break(worst, name)])
-    heading = "Where each loses most beyond what is allowed (-v lists every break)"
+    heading = "Where each loses most beyond what is allowed"
     return Table(["formulation", "case", "breaks at", "seen"], rows, heading)
 
 
-def _hunted(hunted: Sequence[Measurement]) -> Table:
+def _hunted(measurements: Sequence[Measurement]) -> Table:
     rows = [
         [
             name,
@@ -112,7 +123,8 @@ def _hunted(hunted: Sequence[Measurement]) -> Table:
             f"y=[{', '.join(f'{sample:.3g}' for sample in measured.case.y)}], "
             f"order={measured.case.order}, noise_var={measured.case.noise_var:.3g}",
         ]
-        for measured in hunted
+        for measured in measurements
+        if measured.case.sweep == HUNT
         for name, trace in measured.traces.items()
     ]
     columns = ["formulation", "precision", "digits", ALLOWED, "input"]
@@ -123,11 +135,11 @@ def _heat_map(precision: str, group: Sequence[Measurement]) -> HeatMap:
     names = _names(group)
     return HeatMap(
         f"Digits in {precision}",
-        "case",
+        "formulation",
         "correct digits at the worst sample",
-        [measured.case.label for measured in group],
         names,
-        [[_kept(measured, name) for measured in group] for name in names],
+        [measured.case.label for measured in group],
+        [[_kept(measured, name) for name in names] for measured in group],
         (0, MOST_DIGITS if precision == "float64" else MOST_DIGITS / 2),
     )
 

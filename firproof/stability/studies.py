@@ -52,24 +52,25 @@ def compare(
     """
     precisions = _checked(candidate, precision, ridge, min_digits, order)
     check_whole("length", length, 2, MAX_LENGTH)
-    check_whole("examples", examples, 1)
+    check_whole("examples", examples, 1 if HUNT in sweeps else 0)
     check_whole("seed", seed, 0)
     known = [*SWEEPS, HUNT]
     if unknown := [sweep for sweep in sweeps if sweep not in known]:
         raise InputError(f"sweeps must be among {', '.join(known)}, not {unknown[0]!r}")
 
+    chosen = sweeps or (known if examples else SWEEPS)
     grid = Sweeps(order, ridge, length, seed)
     measurements = []
     with _contenders(candidate) as contenders:
         for sweep in SWEEPS:
-            for case in grid.cases(sweep) if not sweeps or sweep in sweeps else ():
+            for case in grid.cases(sweep) if sweep in chosen else ():
                 measurements += [measure(case.rounded(p), contenders, progress) for p in precisions]
-        hunts = [(one, p) for one in contenders for p in precisions if not sweeps or HUNT in sweeps]
+        hunts = [(one, p) for one in contenders for p in precisions if HUNT in chosen]
         for done, (contender, its_precision) in enumerate(hunts):
             progress(f"hunt for {contender.name} in {its_precision}", done, len(hunts))
             case = hunt(contender, its_precision, ridge, examples=examples, seed=seed)
             measurements.append(measure(case, [contender]))
-    inputs = f"order {order}, {min(SHORT, length):,} samples a case and {length:,} a long run"
+    inputs = f"Order {order}, {min(SHORT, length):,} samples a case and {length:,} a long run"
     return _report(measurements, candidate, min_digits, inputs, seed)
 
 
@@ -105,7 +106,7 @@ def compare_on(
             label = f"channel {number}" if len(channels) > 1 else RECORDING
             case = Case(RECORDING, label, channel, order, noise_var, ridge)
             measurements += [measure(case.rounded(p), contenders, progress) for p in precisions]
-    inputs = f"order {order}, noise_var {noise_var:g}, {channels.shape[1]:,} samples"
+    inputs = f"Order {order}, noise_var {noise_var:g}, {channels.shape[1]:,} samples"
     return _report(measurements, candidate, min_digits, inputs, DEFAULT_SEED)
 
 

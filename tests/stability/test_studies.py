@@ -150,7 +150,7 @@ def test_progress_moves_within_a_long_run():
         ("min_digits", 17),
         ("precision", "float16"),
         ("sweeps", ["loud"]),
-        ("examples", 0),
+        ("examples", -1),
         ("candidate", 3),
     ],
 )

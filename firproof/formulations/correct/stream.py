@@ -35,7 +35,7 @@ class Stream(ABC):
         check_filter(order, noise_var, ridge)
         self.order, self.batch = order, batch
         self.dtype: np.dtype[Any] = np.dtype(dtype)
-        self.noise_var, self.ridge = self.dtype.type(noise_var), self.dtype.type(ridge)
+        self.noise_var, self.ridge = np.array([noise_var, ridge], self.dtype)
         self._start()
 
     def process(self, chunk: ArrayLike) -> Floats:
