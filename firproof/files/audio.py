@@ -110,6 +110,12 @@ def write_audio(source: Audio, path: Path, blocks: Iterable[Block]) -> int:
                 clipped += count
     except soundfile.LibsndfileError as error:
         raise InputError(f"cannot write {path.name}: {error.error_string}") from error
+    if container == "FLAC" and path.is_file():
+        # libsndfile writes the last frame on closing, and does not say if the disk was full.
+        try:
+            open_audio(path)
+        except InputError as error:
+            raise InputError(f"cannot write the end of {path.name}: is the disk full?") from error
     return clipped
 
 

@@ -19,7 +19,9 @@ def choose_column(layout: Layout, column: str | None) -> int:
     if column is None:
         matches, problem = choices, "more than one column could hold the samples"
     else:
-        matches = _named(layout, column) or [i for i in range(layout.width) if str(i + 1) == column]
+        matches = columns_named(layout, column) or [
+            i for i in range(layout.width) if str(i + 1) == column
+        ]
         problem = f"there is {'more than one' if matches else 'no'} column {column!r}"
     if len(matches) == 1:
         return matches[0]
@@ -46,7 +48,7 @@ def _could_be_meant(layout: Layout, index: int, name: str) -> bool:
     return index in layout.numeric or 2 * quantities >= len(cells)
 
 
-def _named(layout: Layout, name: str) -> list[int]:
+def columns_named(layout: Layout, name: str) -> list[int]:
     """The columns of that name: spelled exactly if there are any, or else in any letter case."""
     for spelling in (str, str.casefold):
         for header in layout.headers:

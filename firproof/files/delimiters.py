@@ -3,6 +3,7 @@
 import re
 from itertools import islice, pairwise
 
+from firproof.files.columns import columns_named
 from firproof.files.layout import Layout, arrange
 from firproof.files.numerals import is_number
 from firproof.files.rows import SPACES, Row, split_rows
@@ -37,15 +38,14 @@ def find_layout(text: str, column: str | None) -> Layout:
 
     best, *others = [d for d in _DELIMITERS if 2 * votes[d] > max(votes.values())] or [SPACES]
     layout = by(best)
-    if layout.has_header:
-        return layout
-    for other in others:
-        if other != SPACES and by(other).has_header:
+    if best == ",":
+        return _settle_commas(layout, by(SPACES) if votes[SPACES] else None, column)
+    words = "".join(cell for cell in layout.body[0].cells if not is_number(cell))
+    for other in [] if layout.has_header else others:
+        if other != SPACES and other in words and by(other).has_header:
             raise InputError(
                 f"the rows are separated by {best!r}, but the line above them by {other!r}"
             )
-    if best == ",":
-        return _settle_commas(layout, by(SPACES) if votes[SPACES] else None, column)
     return layout
 
 
@@ -60,24 +60,26 @@ def _sample(text: str, delimiter: str) -> list[Row]:
 
 
 def _settle_commas(separated: Layout, decimal: Layout | None, column: str | None) -> Layout:
-    """With no header of as many cells to say so, is 1,5 two numbers or one?"""
+    """Is 1,5 two numbers or one?"""
     line, above = separated.body[0].line, separated.row_above
-    commas = (
-        [[cell for cell in row.cells if "," in cell] for row in decimal.body] if decimal else []
-    )
-    matches = [_WITH_DECIMAL_COMMA.fullmatch(cell.replace("−", "-")) for r in commas for cell in r]
-    numbers = [match for match in matches if match]
-    if decimal is None or not 0 < len(numbers) == len(matches):
-        if above and 1 < len(above.cells) < separated.width and "." not in separated.body[0].text:
+    numbers = _with_decimal_commas(decimal) if decimal else []
+    if decimal is None or not numbers:
+        if (
+            above
+            and 1 < len(above.cells) <= separated.numeric[-1]
+            and "." not in separated.body[0].text
+        ):
             raise InputError(
                 f"line {line} has {separated.width} cells, but the header has {len(above.cells)}: "
                 "numbers with a decimal comma need quotation marks, or semicolons between them"
             )
         return separated
-    if column == "2" and decimal.width == 1:
+    if (column and separated.has_header and columns_named(separated, column)) or (
+        decimal.width == 1 and (separated.has_header or column == "2")
+    ):
         return separated
-    if any(len(row) != 1 for row in commas) or any(
-        _SURELY_A_FRACTION.search(n[0]) for n in numbers
+    if any(row.text.count(",") != 1 for row in decimal.body) or any(
+        _SURELY_A_FRACTION.search(number[0]) for number in numbers
     ):
         return decimal
     # A single name above 1,5 and 2,7 and 3,1 may be a title above an index and its values.
@@ -88,3 +90,10 @@ def _settle_commas(separated: Layout, decimal: Layout | None, column: str | None
         f"line {line}: {numbers[0][0]!r} could be one number or two: "
         "give each column a header, and choose one by name with --column"
     )
+
+
+def _with_decimal_commas(layout: Layout) -> list[re.Match[str]]:
+    """The cells that hold a comma, or none unless each could be a single number."""
+    cells = [cell.replace("−", "-") for row in layout.body for cell in row.cells if "," in cell]
+    numbers = list(filter(None, map(_WITH_DECIMAL_COMMA.fullmatch, cells)))
+    return numbers if len(numbers) == len(cells) else []

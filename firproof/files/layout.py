@@ -12,6 +12,7 @@ MAX_COLUMNS = 4096
 
 # What stands where a number was meant to be: a damaged one, or a sign that it is missing.
 _NO_NAME = re.compile(r"\W*(?:\d.*)?|#.*|n/?a|n\.a\.|null|none|nil|missing|err(?:or)?", re.I | re.S)
+_DATED_TITLE = re.compile(r"(?:19|20)\d\d\S* [^\W\d]{3}")
 _WORD_AND_NUMBER = re.compile(r"\S+ [-+]?(?:\d+[.,]\d+|\d{3,})")
 
 
@@ -77,7 +78,7 @@ def arrange(delimiter: str, sample: list[Row]) -> Layout:
 
 
 def is_name(cell: str) -> bool:
-    return not (_NO_NAME.fullmatch(cell) or is_number(cell))
+    return bool(_DATED_TITLE.match(cell)) or not (_NO_NAME.fullmatch(cell) or is_number(cell))
 
 
 def _first_of_body(rows: list[Row], typical: list[Row], numeric: list[int]) -> int:

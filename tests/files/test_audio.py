@@ -1,4 +1,5 @@
 import struct
+import subprocess
 import sys
 import tracemalloc
 
@@ -109,6 +110,26 @@ def test_one_channel_is_replaced_and_the_other_kept(tmp_path, suffix):
     np.testing.assert_array_equal(read_signal(tmp_path / "out.wav").samples, [left, left])
     with pytest.raises(InputError, match="from 1 to 2"):
         open_signal(path, "left")
+
+
+@pytest.mark.parametrize("name", ["out.wav", "out.flac"])
+def test_a_disk_that_fills_at_the_last_moment_leaves_no_file(tmp_path, name):
+    pytest.importorskip("resource")
+    source, out = open_signal(recorded(tmp_path / "in.wav")), tmp_path / name
+    write_like(source, out, source.blocks())
+    size = out.stat().st_size
+    program = (
+        "import resource, sys; from firproof.files import *; source = open_signal(sys.argv[1]);"
+        f"resource.setrlimit(resource.RLIMIT_FSIZE, [{size - 10}] * 2);"
+        "write_like(source, sys.argv[2], source.blocks())"
+    )
+    out.unlink()
+    run = subprocess.run(
+        [sys.executable, "-B", "-c", program, source.path, out],
+        capture_output=True,
+    )
+    assert b"InputError: cannot write" in run.stderr
+    assert not out.exists()
 
 
 def test_memory_does_not_grow_with_the_recording(tmp_path):

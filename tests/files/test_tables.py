@@ -48,6 +48,10 @@ AS_PEOPLE_SAVE = {
     "the same with a header": ("Spannung (V)\n12,50\n-0,25\n3,00\n", None),
     "name with spaces": ("Voltage (mV)\n12.5\n-0.25\n3\n", "voltage (mv)"),
     "titles": ("Run 7, 2024\nby the river\n\n" + CLEAN, "y"),
+    "title with a year": ("2024 survey\n12.5\n-0.25\n3\n", None),
+    "comma in a title": ("Lab 3, Monday\n0;12,5\n1;-0,25\n2;3\n", 2),
+    "the same above spaces": ("Lab 3, Monday\n0 12,5\n1 -0,25\n2 3,0\n", 2),
+    "decimal comma in the time": ("y t\n12,5 0,5\n-0,25 1,0\n3 1,5\n", "y"),
     "padded title": ("Run 7,\n,\n" + CLEAN + ",\n", "y"),
     "title and no header": ("Run 7\n" + CLEAN[4:], 2),
     "settings above": ("rate,1000\ngain,2\n" + CLEAN, "y"),
@@ -91,6 +95,7 @@ def test_a_table_as_people_save_it_is_read_and_written_back(saved, tmp_path, con
         ("1,5\n2,7\n", 2, [5, 7]),
         ("t,y\n1,5\n2,07\n", "t", [1, 2]),
         ("y\n" + "1\n" * 600 + "1,5\n", None, [1] * 600 + [1.5]),
+        ("site,y\nlab 1,05\nlab 2,7\n", "y", [5, 7]),
         ("7", None, [7]),
     ],
 )
