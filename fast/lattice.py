@@ -75,7 +75,8 @@ class Lattice:
         """The inner values of the filters of the given distinct `orders`.
 
         `emphasis` weights each sample's squared error. Weights of λ^−t, kept in range by
-        `rescale`, are exponential forgetting; no other weights leave the lattice exact.
+        `rescale`, solve least squares with exponential forgetting, with a ridge that differs from
+        tap to tap by powers of λ. The lattice solves no such problem for other weights.
         """
         length, dtype = samples.shape[1], self.state.dtype
         out = np.empty((3, len(orders), *samples.shape), dtype)

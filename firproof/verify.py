@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from functools import partial
 
-from firproof.exhibits import Exhibit
+from firproof.exhibits import Exhibit, Table
 from firproof.fast.samples import as_samples
 from firproof.harness import cross_check, denoiser_check
 from firproof.harness.comparison import Case, compare, verdict
@@ -81,5 +81,6 @@ def _several(task: Callable[[], Sequence[Result]]) -> Part:
 
 
 def _audit(seed: int) -> Part:
+    """Its tables are left to `firproof audit`, so that the summary can be read at a glance."""
     report = audit(seed=seed)
-    return report.results, report.findings
+    return report.results, [shown for shown in report.findings if not isinstance(shown, Table)]

@@ -1,6 +1,8 @@
 """Hypothesis as a search engine: seeded, silent, and deaf to the caller's own settings."""
 
 import math
+import threading
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -14,6 +16,9 @@ from hypothesis.internal.constants_ast import Constants
 from hypothesis.strategies import SearchStrategy
 
 Case = TypeVar("Case")
+
+# A seeded run changes global state, and an executor's workers may be threads.
+_ONE_AT_A_TIME = threading.RLock()
 
 
 @dataclass(frozen=True)
@@ -128,7 +133,9 @@ def _run(
             errors.append(error)
             raise _Enough from None
 
-    with without_local_constants(), suppress(_Enough):
+    with _ONE_AT_A_TIME, without_local_constants(), warnings.catch_warnings(), suppress(_Enough):
+        # Another thread, such as Dask's, may use `random`, and hypothesis would blame the strategy.
+        warnings.filterwarnings("ignore", "Do not use the `random` module")
         test()
     if errors:
         raise errors[0]

@@ -1,0 +1,76 @@
+import json
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+import soundfile
+from click.testing import CliRunner
+
+from firproof import fast
+from firproof.cli import main
+from firproof.signals.recordings import DATA
+
+SUNSPOTS = DATA / "sunspots.csv"
+FILTER = ["--noise-var", "0.01", "--order", "2"]
+
+
+def verify(*arguments):
+    return CliRunner().invoke(main, ["verify", *map(str, arguments)], catch_exceptions=False)
+
+
+def test_the_main_job_holds_and_writes_its_reports(tmp_path):
+    run = verify("--json", tmp_path / "r.json", "--junit", tmp_path / "r.xml")
+    assert run.exit_code == 0, run.output
+    results = json.loads((tmp_path / "r.json").read_text())["results"]
+    ids = [result["id"] for result in results]
+    assert len(set(ids)) == len(ids)
+    assert {"fast-recordings", "lemma-2c", "theorem-1-2", "regret-controls-d4"} <= set(ids)
+    assert all(name in run.stdout for name in ids)
+    assert len(list(ElementTree.parse(tmp_path / "r.xml").iter("testcase"))) == len(ids)
+    assert run.stderr == ""
+
+
+def test_a_short_table_is_judged_at_every_sample():
+    run = verify(SUNSPOTS, "--column", "sunspots", *FILTER)
+    assert run.exit_code == 0
+    assert "all 309 samples" in run.stdout
+
+
+def test_each_channel_of_a_long_recording_is_judged_at_checkpoints(tmp_path, monkeypatch):
+    monkeypatch.setattr("firproof.verify._RECORDING_EFFORT", 10**5)
+    soundfile.write(tmp_path / "a.wav", np.random.default_rng(0).uniform(-1, 1, (9000, 2)), 8000)
+    run = verify(tmp_path / "a.wav", *FILTER)
+    assert run.exit_code == 0
+    assert run.stdout.count("checkpoints in 9,000 samples") == 2
+
+
+def test_a_wrong_filter_fails_and_silence_is_inconclusive(tmp_path, monkeypatch):
+    np.save(tmp_path / "silence.npy", np.zeros(20))
+    run = verify(tmp_path / "silence.npy", *FILTER)
+    assert (run.exit_code, "inconclusive" in run.stdout) == (1, True)
+    right = fast.estimate
+    monkeypatch.setattr(fast, "estimate", lambda *a, **k: right(*a, **k).astype(np.float32))
+    run = verify(SUNSPOTS, "--column", "2", *FILTER)
+    assert (run.exit_code, "failed" in run.stdout) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["--order", "2"], "go with a FILE"),
+        (["a.npy", "--order", "2"], "needs both"),
+        (["missing.npy", *FILTER], "does not exist"),
+        (["a.npy", "--noise-var", "nan", "--order", "2"], "noise_var must be finite"),
+        (["a.npy", "--noise-var", "1", "--order", "257"], "from 1 to 256"),
+        (["a.npy", *FILTER, "--json", "./a.npy"], "named twice"),
+        (["--json", "r", "--html", "r"], "named twice"),
+        (["--json", "nowhere/r.json"], "folder"),
+    ],
+)
+def test_a_wrong_call_has_status_2(arguments, cause, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    np.save("a.npy", np.ones(5))
+    run = verify(*arguments)
+    assert run.exit_code == 2
+    assert cause in run.stderr
+    assert np.load("a.npy").sum() == 5
