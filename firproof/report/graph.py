@@ -8,8 +8,8 @@ from itertools import combinations, pairwise
 from statistics import fmean
 
 BOX_HEIGHT = 34
-_LAYER_PITCH = 74
-_GAP = 14
+_LAYER_PITCH = 80
+_GAP = 28
 _SWEEPS = 24
 
 # A box's name, or (source, layer): the lane in which that source's long arrows pass the layer.

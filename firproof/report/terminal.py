@@ -16,7 +16,7 @@ from firproof.exhibits import Code, Equation, Exhibit, Table, Text
 from firproof.report.words import column_kinds, outcome, printable, tally, verdicts
 from firproof.results import Report, Result, Status
 
-PROSE_WIDTH = 100
+_PROSE_WIDTH = 100
 # Off a terminal a row stays on one line, where grep and a CI log's search can find it.
 _UNLIMITED = 10_000
 _NARROWEST_PROSE = 24
@@ -28,7 +28,7 @@ _STYLES: dict[str, str] = {
     Status.SKIPPED: "dim",
     Status.EXPECTED_FAILURE: "cyan",
 }
-_VERDICT_STYLES = {"refuted": "bold magenta"}
+_REFUTED = "bold magenta"
 _RULE_UNDER_HEAD = rich.box.Box("    \n    \n -  \n" + "    \n" * 5, ascii=True)
 
 
@@ -78,16 +78,18 @@ class _Printer:
     def results(self, results: Sequence[Result]) -> str:
         if not results:
             return ""
-        with_verdicts = any(result.verdict for result in results)
-        columns = ["status", "check", *["verdict"] * with_verdicts, "summary"]
-        rows = [
-            [self.text(result.status, _STYLES[result.status]), self.text(result.id)]
-            + [self.text(result.verdict or "", _VERDICT_STYLES.get(result.verdict or "", ""))]
-            * with_verdicts
-            + [self.text(result.summary)]
-            for result in results
-        ]
-        return self.table(columns, rows)
+        columns = {
+            "status": [self.text(result.status, _STYLES[result.status]) for result in results],
+            "check": [self.text(result.id) for result in results],
+            "verdict": [
+                self.text(result.verdict or "", _REFUTED if result.verdict == "refuted" else "")
+                for result in results
+            ],
+            "summary": [self.text(result.summary) for result in results],
+        }
+        if not any(columns["verdict"]):
+            del columns["verdict"]
+        return self.table(list(columns), list(zip(*columns.values(), strict=True)))
 
     def exhibits(self, exhibits: Iterable[Exhibit]) -> list[str]:
         paragraphs: list[str] = []
@@ -135,7 +137,7 @@ class _Printer:
         return self.draw(table, _UNLIMITED)
 
     def prose(self, text: str, style: str = "", indent: int = 0) -> str:
-        drawn = self.draw(self.text(text, style), min(self.console.width, PROSE_WIDTH) - indent)
+        drawn = self.draw(self.text(text, style), min(self.console.width, _PROSE_WIDTH) - indent)
         return "".join(" " * indent + line for line in drawn.splitlines(keepends=True))
 
     def text(self, text: str, style: str = "") -> rich.text.Text:
