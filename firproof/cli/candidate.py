@@ -24,7 +24,12 @@ ridge_option = click.option(
 
 
 def candidate_options(run: Callable[..., Outcome]) -> Callable[..., Outcome]:
-    """Give `run` the arguments `candidate` (None if there is none), `precision` and `ridge`."""
+    """`target_options`, and the argument `ridge`."""
+    return target_options(ridge_option(run))
+
+
+def target_options(run: Callable[..., Outcome]) -> Callable[..., Outcome]:
+    """Give `run` the arguments `candidate` (None if there is none) and `precision`."""
 
     @click.argument("target", required=False)
     @click.option(
@@ -37,7 +42,6 @@ def candidate_options(run: Callable[..., Outcome]) -> Callable[..., Outcome]:
         "--timeout", type=float, default=60, metavar="SECONDS", help="The limit on one call."
     )
     @precision_option
-    @ridge_option
     @functools.wraps(run)
     def with_candidate(
         target: str | None, command: str | None, timeout: float, **arguments: Any
@@ -45,7 +49,6 @@ def candidate_options(run: Callable[..., Outcome]) -> Callable[..., Outcome]:
         from firproof.harness.candidates import Candidate, Command, Target
 
         check_positive("--timeout", timeout)
-        check_positive("--ridge", arguments["ridge"])
         candidate: Candidate | None = None
         if target is not None and command is not None:
             raise InputError("give a TARGET or --command, not both")

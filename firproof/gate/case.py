@@ -18,6 +18,10 @@ MARGIN = 4.0
 WIDEST_TOLERANCE = 1 / 16
 """Of the signal's size. Past it a sample shows little, and a correct port may break down."""
 
+SAFE_GROWTH = 1e4
+"""Past this G, Sherman–Morrison updates were seen to lose more than G. First-order theory allows
+G^1.5, because one step's error is carried forward by up to √G."""
+
 _REFERENCE_BUDGET = 256  # Samples × order², up to which every estimate comes from mpmath.
 _YARDSTICK_POINTS = 160
 
@@ -43,9 +47,11 @@ class Case:
 
     @property
     def can_fail(self) -> bool:
-        """It rejects an echo of the input and all-zero output, unless they are exactly right."""
-        trivial = (self.y, np.zeros(len(self.y)))
-        return all(np.array_equal(got, self.expected) or not self.accepts(got) for got in trivial)
+        """It rejects an echo of the input, and all-zero output once there is a sample to learn
+        from. On silence both are right, and nothing else is allowed."""
+        echo_passes = self.y.any() and self.accepts(self.y)
+        zeros_pass = self.y[:-1].any() and self.accepts(np.zeros(len(self.y)))
+        return not (echo_passes or zeros_pass)
 
     def head(self, length: int) -> "Case":
         """The filter is causal, so the start of a case is a case."""
@@ -63,9 +69,9 @@ def make_case(name: str, y: ArrayLike, order: int, noise_var: float, scope: Scop
     None if what is left could not fail.
     """
     samples = np.asarray(y, dtype=np.float64)[: scope.max_length]
-    peak = np.abs(samples).max(initial=0)
+    peak = float(np.abs(samples.astype(scope.precision)).max(initial=0))
     if scope.max_amplitude is not None and peak > scope.max_amplitude:
-        rounding = 1 - float(np.finfo(scope.precision).eps)
+        rounding = 1 - 2 * float(np.finfo(scope.precision).eps)
         samples = samples * (scope.max_amplitude / peak * rounding)
     given = samples.astype(scope.precision)
     samples = given.astype(np.float64)
@@ -111,7 +117,9 @@ def _tolerance(
     at = yardstick.checkpoints(len(y), _YARDSTICK_POINTS)
     size = np.maximum.accumulate(np.abs(expected))
     stick = yardstick.measure(y, size[at], order, noise_var, scope.ridge, at)
-    tolerance = MARGIN * stick.allowance(scope.precision) * np.maximum(stick.growth, growth[at])
+    worst = np.maximum(stick.growth, growth[at])
+    widening = worst * np.sqrt(np.maximum(worst / SAFE_GROWTH, 1))
+    tolerance = MARGIN * stick.allowance(scope.precision) * widening
     between: Floats = tolerance[np.searchsorted(at, np.arange(len(y)))]
     return np.where(np.maximum.accumulate(np.abs(y)) > 0, between, 0.0)
 
@@ -125,8 +133,9 @@ def _energy_growth(y: Floats, order: int, ridge: float) -> Floats:
     energy = 1 + np.cumsum(np.square(y)) / ridge
     if order > 1:
         return energy
-    rises: Floats = energy / np.concatenate([[1.0], energy])[:-1]
-    return np.maximum.accumulate(rises)
+    rises = energy / np.concatenate([[1.0], energy])[:-1]
+    steepest: Floats = np.maximum.accumulate(rises)
+    return steepest
 
 
 def _count_within(values: Floats, limit: Floats | float) -> int:

@@ -16,6 +16,7 @@ from firproof.harness.yardstick import Floats
 _CLEARLY_WRONG = 4.0  # Tolerances. Closer than this, many mistakes look alike.
 _LEFT_UNEXPLAINED = 1e-6  # Of the error: a wrong filter may round worse than the right one.
 _MOST_ENTRIES = 2**23  # The mistakes hold one matrix a sample.
+_LONGEST_FIT = 500
 _NUDGE = 1e-7
 
 
@@ -82,8 +83,8 @@ def _mistake(seen: Sequence[Observation], scope: Scope) -> str | None:
         return all(_reproduces(fault, one, scope) for one in seen)
 
     matches = list(filter(explains, MISTAKES.values()))
-    for dial in () if matches else DIALS.values():
-        size = _fit(dial, max(wrong, key=lambda one: len(one.got) <= 500), scope)
+    for dial in DIALS.values() if not matches and len(wrong[0].got) <= _LONGEST_FIT else ():
+        size = _fit(dial, wrong[0], scope)
         if math.isfinite(size) and explains(dial.at(size)):
             roundest = (dial.at(float(f"{size:.{digits}g}")) for digits in range(1, 18))
             matches.append(next(filter(explains, roundest)))
@@ -112,7 +113,7 @@ def _fit(dial: Dial, one: Observation, scope: Scope) -> float:
         return (_outputs(dial.variant(np.exp(logarithm)), one.case, scope) - one.got) * weight
 
     logarithm = 0.0
-    for _ in range(30 if len(one.got) <= 500 else 3):
+    for _ in range(30):
         here = misfit(logarithm)
         slope = (misfit(logarithm + _NUDGE) - here) / _NUDGE
         step = float(np.clip(-(slope @ here) / (slope @ slope), -1, 1))

@@ -30,7 +30,7 @@ LONG_RUN = 135_000
 """Past 2¹⁷, so that 16-bit and 17-bit counters wrap."""
 
 # Every small order, then both sides of the sizes that buffers and vector units come in.
-_ORDERS = (*range(1, 11), 12, 15, 16, 17, 20, 24, 31, 32, 33, 48, 63, 64)
+_ORDERS = (*range(1, 18), 20, 24, 31, 32, 33, 40, 48, 63, 64)
 _LOUDEST = {"float32": 2e7, "float64": 1e30}  # In float32, fourth powers must still fit.
 
 
@@ -81,6 +81,7 @@ class Inputs:
             yield self._named("noisy-tone", 3, 40, 0.5, noise_var)
         for noise_var in (0, 2.1):
             yield self._named("white", 1, 40, 0.5, noise_var)
+        yield self._named("white", 2, 400, 0.05, 0)  # A floor under σ² adds up.
 
     def silence(self) -> Cases:
         tone, gap = 0.4 * _signal("noisy-tone", 40), np.zeros(200)
@@ -94,9 +95,9 @@ class Inputs:
 
     def magnitudes(self) -> Cases:
         loudest = _LOUDEST[self.scope.precision]
-        for level in (1 / loudest, 1e-5, 1e-2):
+        for level in (loudest**-2, 1e-8, 1e-5, 1e-2):
             yield self._named("white", 3, 24, level, 0.3)
-        for level in (4, 100, 1e4, 1e5):
+        for level in (4, 100, 3e3, 2e4):
             yield self._named("noisy-tone", 2, 40, level, 0.09 * level**2)
         # A gradual rise reaches sizes at which a sudden start would excuse any output.
         top = min(loudest, self.scope.max_amplitude or math.inf) / math.sqrt(self.scope.ridge)
@@ -130,13 +131,20 @@ class Inputs:
         for order, length, noise_var in ((1, 30, 0.21), (3, 40, 0.061), (12, 300, 0.0047)):
             yield self._named("noisy-tone", order, length, 2 / math.sqrt(length), noise_var)
 
+    def probes(self) -> Cases:
+        """What a known mistake must also reproduce before it is named."""
+        highest = max(self.scope.orders)
+        return [*self.everyday(), self._named("white", highest, 8, 1 / highest, 0.013)]
+
     def long_run(self) -> Cases:
         """Signals that keep changing: on a stationary one, forgetting the past costs nothing."""
-        for order, length, size in ((11, 4200, 0.13), (4, LONG_RUN, 0.016), (1, 70_000, 1)):
+        # The last is a whole number of blocks, for any block of a power of two up to 8,192.
+        runs = (33, 600, 0.3), (11, 4200, 0.13), (4, LONG_RUN, 0.016), (1, 9 * 8192, 1)
+        for order, length, size in runs:
             level = size / math.sqrt(max(order, self.scope.nearest(order)))
             rng = np.random.default_rng(length)
-            stretches = [FAMILIES["noisy-tone"](length // 5, rng) * k for k in (2, 4, 3, 6, 4)]
-            y = np.concatenate(stretches) * level / 3
+            stretches = [FAMILIES["noisy-tone"](length // 5 + 1, rng) * k for k in (2, 4, 3, 6, 4)]
+            y = np.concatenate(stretches)[:length] * level / 3
             yield self._case("changing tones", y, order, self._binary(level**2 / 4))
 
     def _named(

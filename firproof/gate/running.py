@@ -126,7 +126,7 @@ class Plan:
 
     def _diagnose(self, failure: Failure, runner: Runner) -> str | None:
         """From some plain cases as well: one short case fits too many mistakes."""
-        probes = cases_of(Inputs.everyday, Inputs(self.scope))
+        probes = cases_of(Inputs.probes, Inputs(self.scope))
         outcomes = ((case, outcome_of(AGREES, runner, case)) for case in probes)
         observations = []
         for case, outcome in chain([(failure.case, failure.outcome)], outcomes):

@@ -45,8 +45,8 @@ def _shorter(failure: Failure, scope: Scope) -> Proposals:
     length = len(failure.case.y)
     first_wrong = [] if failure.index is None else [failure.index + 1]
     for shorter in dict.fromkeys([*first_wrong, 1, 2, length // 2, length - 1]):
-        if 0 < shorter < length:
-            yield failure.case.head(shorter)
+        if 0 < shorter < length and (head := failure.case.head(shorter)).can_fail:
+            yield head
 
 
 def _lower_order(failure: Failure, scope: Scope) -> Proposals:

@@ -17,7 +17,7 @@ from firproof.parameters import InputError, check_noise_var, check_order
 FORMAT = 1
 
 COMPACT_LENGTH = 160
-_COMPACT_CASES = 4  # Of each check.
+_COMPACT_CASES = 6  # Of each check.
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ __all__ = ["DIALS", "FAULTS", "MISTAKES", "ONLY_IN_FLOAT64", "Fault"]
 
 def _single(values: Floats) -> Floats:
     with np.errstate(over="ignore"):
-        return np.float32(values).astype(np.float64)
+        return np.asarray(values, np.float32).astype(np.float64)
 
 
 def _printed(style: str) -> Fault:

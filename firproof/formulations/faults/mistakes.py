@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -37,12 +38,17 @@ class Dial:
 
 
 def with_steps(**steps: Step) -> Callable[..., Floats]:
-    return partial(solved, **steps)
+    return lambda *arguments: solved(*arguments, **steps)
 
 
-def with_arguments(**changes: Callable[..., object]) -> Callable[..., Floats]:
+def with_arguments(**changes: Callable[..., Any]) -> Callable[..., Floats]:
     def estimate(y: Floats, order: int, noise_var: float, ridge: float = 1.0) -> Floats:
-        given = {"y": np.asarray(y, float), "order": order, "noise_var": noise_var, "ridge": ridge}
+        given: dict[str, Any] = {
+            "y": np.asarray(y, np.float64),
+            "order": order,
+            "noise_var": noise_var,
+            "ridge": ridge,
+        }
         return solved(**given | {name: change(given[name]) for name, change in changes.items()})
 
     return estimate

@@ -1,0 +1,38 @@
+# Copy to .github/workflows/firproof.yml in the repository of your port.
+#
+# firproof is not on PyPI, so a package of that name there is not this project. Set the repository
+# variable FIRPROOF_SOURCE to your copy, pinned to a commit: git+<URL of the repository>@<commit>
+name: firproof
+
+on: [push, pull_request]
+
+permissions:
+  contents: read
+
+jobs:
+  gate:
+    runs-on: ubuntu-latest
+    timeout-minutes: 10
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+      - name: Install firproof
+        env:
+          FIRPROOF_SOURCE: ${{ vars.FIRPROOF_SOURCE }}
+        run: python -m pip install "firproof @ ${FIRPROOF_SOURCE:?set this repository variable}"
+      - name: Build the port
+        run: cc -O2 -o port port.c
+      - name: Check the port
+        run: >
+          firproof check --command './port {order} {noise_var}'
+          --junit gate.xml --html gate.html --save-failures failures.json
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
+        with:
+          name: firproof
+          path: |
+            gate.xml
+            gate.html
+            failures.json

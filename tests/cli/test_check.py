@@ -1,0 +1,94 @@
+import json
+import subprocess
+
+import pytest
+from click.testing import CliRunner
+
+from firproof.cli import main
+
+RIGHT = "firproof.fast:estimate"
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+def firproof(*words):
+    return CliRunner().invoke(main, words, catch_exceptions=False)
+
+
+def results(folder):
+    return json.loads((folder / "report.json").read_text())["results"]
+
+
+@pytest.mark.parametrize(
+    ("body", "said"),
+    [
+        ("raise ValueError('no')", "raised ValueError"),
+        ("os.kill(os.getpid(), 9)", "crashed"),
+        ("return y * float('nan')", "got nan"),
+        ("print('step'); return fast.estimate(y, *settings)", "prints on standard output"),
+    ],
+)
+def test_a_bad_candidate_fails_and_the_reports_are_written(body, said, folder):
+    (folder / "port.py").write_text(
+        f"import os\nfrom firproof import fast\ndef f(y, *settings): {body}"
+    )
+    id = "quiet" if "print" in body else "short-inputs"
+    run = firproof("check", "port.py:f", "--only", id, "--json=report.json", "--junit=report.xml")
+    assert run.exit_code == 1
+    assert said in results(folder)[0]["summary"]
+    assert "<failure" in (folder / "report.xml").read_text()
+
+
+def test_a_hang_costs_one_timeout(folder):
+    run = firproof("check", "--command", "sleep 600", "--timeout", "0.1", "--json", "report.json")
+    assert run.exit_code == 1
+    assert [r["status"] for r in results(folder)] == ["failed"] + ["inconclusive"] * 14
+
+
+@pytest.mark.parametrize(
+    ("name", "id"), [("overwrites_input", "input-unchanged"), ("SharesState", "interleaved")]
+)
+def test_saved_failures_replay_until_the_port_is_mended(name, id):
+    wrong = f"firproof.formulations.faults.habits:{name}"
+    assert firproof("check", wrong, "--only", id, "--save-failures", "f.json").exit_code == 1
+    assert firproof("check", wrong, "--vectors", "f.json").exit_code == 1
+    assert firproof("check", "firproof.fast:Filter", "--vectors", "f.json").exit_code == 0
+
+
+def test_the_snippet_for_a_command_is_a_shell_line():
+    lines = firproof("check", "--command", "cat", "--only", "start-up").stdout.splitlines()
+    line, comment = lines[lines.index("To reproduce") + 1 :][:2]
+    assert subprocess.check_output(["sh", "-c", line], text=True) == "1.0\n"
+    assert comment == "# line 1 should be 0.0"
+
+
+def test_an_expected_failure_keeps_the_status_at_0():
+    words = "check", "--command", "cat", "--only", "start-up", "--only", "causality"
+    run = firproof(*words, "--expect-failure", "start-up=a=b is not done")
+    assert run.exit_code == 0
+    assert "a=b is not done" in run.stdout
+
+
+@pytest.mark.parametrize(
+    ("words", "said"),
+    [
+        (["check"], "give one of"),
+        (["check", "none.py:f"], "no file none.py"),
+        (["check", RIGHT, "--command", "cat"], "not both"),
+        (["check", "--outputs", "v.json"], "give one of"),
+        (["check", RIGHT, "--timeout", "0"], "--timeout"),
+        (["check", RIGHT, "--expect-failure", "orders"], "needs a reason"),
+        (["check", RIGHT, "--vectors", "v.json", "--precision", "float32"], "--precision"),
+        (["check", RIGHT, "--vectors", "v.json", "--save-failures", "v.json"], "named twice"),
+        (["vectors", "v.txt"], ".json or .h"),
+    ],
+)
+def test_a_wrong_call_is_status_2(words, said):
+    firproof("vectors", "v.json")
+    run = firproof(*words)
+    assert run.exit_code == 2
+    assert said in run.stderr

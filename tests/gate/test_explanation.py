@@ -1,0 +1,95 @@
+import numpy as np
+import pytest
+
+import firproof
+from firproof import fast
+from firproof.formulations.faults import DIALS, FAULTS, MISTAKES
+from firproof.formulations.faults.steps import solved, sums_through
+from firproof.harness.candidates import Target
+
+
+def failure(candidate, id="start-up", **options):
+    (result,) = firproof.check(candidate, only=[id], **options).results
+    assert result.status == "failed"
+    return result
+
+
+@pytest.mark.parametrize("name", MISTAKES)
+def test_a_known_mistake_is_named(name):
+    result = failure(MISTAKES[name].implementation, "orders" if "buffer" in name else "start-up")
+    assert result.figures["mistake"] == MISTAKES[name].description
+
+
+@pytest.mark.parametrize("name", DIALS)
+def test_the_size_of_a_mistake_is_found(name):
+    fault = DIALS[name].at(0.9993)
+    assert failure(fault.implementation).figures["mistake"] == fault.description
+
+
+@pytest.mark.parametrize(
+    ("candidate", "said"),
+    [
+        (FAULTS["twelve-digits"].implementation, "too few digits: 12 significant digits"),
+        (FAULTS["six-decimals"].implementation, "too few digits: 6 decimal places"),
+        (FAULTS["start-dropped"].implementation, "drops the first d−1 estimates"),
+        (lambda *call: fast.estimate(*call).astype(np.float32), "float32"),
+    ],
+)
+def test_mistakes_in_the_output_are_named(candidate, said):
+    assert said in failure(candidate).figures["mistake"]
+
+
+@pytest.mark.parametrize(
+    "candidate",
+    [
+        lambda y, d, v: solved(y, d, v, 1.01, gram=sums_through),
+        lambda y, d, v: solved(y, d, 0.1),
+        lambda y, d, v: solved(y, d, v, ridge=d + 1),
+        lambda y, d, v: solved(y, d, v) + 1e-9,
+        lambda y, d, v: solved(y, d, v).round(3) + 0.1,
+        lambda y, d, v: np.zeros(len(y)),
+        lambda y, d, v: solved(y, d, v)[:-1],
+    ],
+    ids=["two-mistakes", "fixed-variance", "ridge-by-order", "offset", "round", "zeros", "short"],
+)
+def test_an_unknown_mistake_is_not_guessed(candidate):
+    assert failure(candidate).figures["mistake"] is None
+
+
+def test_a_failure_is_shrunk_and_its_values_are_true():
+    wrong = FAULTS["ridge-1.0001"].implementation
+    found = failure(wrong, "signals").counterexample
+    assert (len(found["y"]), found["order"], found["index"]) == (2, 1, 1)
+    assert all(float(f"{sample:.1g}") == sample for sample in found["y"])
+    call = np.array(found["y"]), 1, found["noise_var"]
+    assert found["got"] == wrong(*call)[1]
+    assert found["expected"][1] == float(firproof.reference.estimate(*call)[1])
+
+
+@pytest.mark.parametrize(
+    ("name", "id", "mended"),
+    [
+        ("current-weights", "signals", fast.estimate),
+        ("start-dropped", "signals", fast.estimate),
+        ("removes-mean", "causality", fast.estimate),
+        ("keeps-filter", "fresh-state", fast.estimate),
+        ("overwrites-input", "input-unchanged", fast.estimate),
+        ("resets-on-empty-chunk", "chunks", fast.Filter),
+        ("shares-state", "interleaved", fast.Filter),
+    ],
+)
+def test_the_snippet_fails_until_the_port_is_mended(name, id, mended):
+    wrong = FAULTS[name].implementation
+    lines = failure(wrong, id).details[-1].text.splitlines()
+    script = "\n".join(line for line in lines if "as candidate" not in line and "= ..." not in line)
+    with pytest.raises(AssertionError):
+        exec(script, {"candidate": wrong})
+    exec(script, {"candidate": mended})
+
+
+def test_the_snippet_loads_a_target_by_itself(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)  # So that the change to sys.path is undone.
+    (tmp_path / "it's.py").write_text("def echo(y, order, noise_var): return y")
+    script = failure(Target(f"{tmp_path}/it's.py:echo")).details[-1].text
+    with pytest.raises(AssertionError):
+        exec(script, {})

@@ -1,0 +1,149 @@
+from functools import partial
+
+import numpy as np
+import pytest
+
+import firproof
+from firproof import fast, gate
+from firproof.formulations.correct import FORMULATIONS
+from firproof.formulations.faults import FAULTS, ONLY_IN_FLOAT64
+from firproof.gate.case import make_case
+from firproof.gate.inputs import Inputs
+
+IDS = [check.id for check in gate.CHECKS]
+PRECISIONS = ["float64", "float32"]
+
+
+def statuses(report):
+    return {result.id: result.status for result in report.results}
+
+
+@pytest.mark.parametrize(
+    ("name", "precision"),
+    [(n, p) for p in PRECISIONS for n in FAULTS if p == "float64" or n not in ONLY_IN_FLOAT64],
+)
+def test_every_fault_is_caught(name, precision):
+    check = partial(firproof.check, FAULTS[name].implementation, precision=precision)
+    results = (check(only=[id]).results[0] for id in IDS)
+    failure = next(result for result in results if result.status == "failed")
+    assert "raised" not in failure.summary
+
+
+@pytest.mark.parametrize("precision", PRECISIONS)
+@pytest.mark.parametrize("name", FORMULATIONS)
+def test_no_correct_formulation_fails(name, precision):
+    """benchmarks/gate_ports.py adds 49 seeds, and the long runs of the two slow loops."""
+    only = IDS[:-1] if name in ("footnote-3", "lemma-2") else IDS
+    assert firproof.check(FORMULATIONS[name], precision=precision, only=only)
+
+
+def test_an_update_that_rounds_its_triangles_differently_passes():
+    def lopsided(y, order, noise_var):
+        inverse, moment, window = np.eye(order, dtype=y.dtype), *np.zeros((2, order), y.dtype)
+        estimates = []
+        for sample in y:
+            window = np.r_[sample, window[:-1]]
+            gain = inverse @ window
+            estimates.append(inverse @ moment @ window)
+            inverse = inverse - np.outer(gain / (1 + window @ gain), gain)
+            moment = moment + sample * window
+            moment[0] -= noise_var
+        return estimates
+
+    for precision in PRECISIONS:
+        assert firproof.check(lopsided, precision=precision, only=["magnitudes", "drawn"])
+
+
+def test_a_loud_start_is_no_reason_to_fail_sherman_morrison():
+    """Here the update loses more digits than the growth G accounts for."""
+    y = np.r_[-12e3, -16e3, 29e3, 0, 0, 0, 1.6, 2.3, 1.4, 2.1, -2.1, 5.2] / 1.1
+    case = make_case("", y, 20, 0, gate.Scope())
+    assert len(case.y) == len(y)
+    for form in FORMULATIONS.values():
+        assert case.ratios(form(case.y, 20, 0)).max() < 0.1
+
+
+@pytest.mark.parametrize("id", [check.id for check in gate.CHECKS if check.judges_estimates])
+@pytest.mark.parametrize("trivial", [lambda y, *_: y, lambda y, *_: 0 * y], ids=["echo", "zeros"])
+def test_each_check_of_the_estimates_rejects_trivial_output(id, trivial):
+    assert statuses(firproof.check(trivial, precision="float32", only=[id])) == {id: "failed"}
+
+
+@pytest.mark.parametrize(
+    ("name", "id"),
+    [
+        ("removes-mean", "causality"),
+        ("keeps-filter", "fresh-state"),
+        ("overwrites-input", "input-unchanged"),
+        ("resets-on-empty-chunk", "chunks"),
+        ("shares-state", "interleaved"),
+    ],
+)
+def test_a_check_of_behaviour_fails_for_its_own_reason_alone(name, id):
+    assert statuses(firproof.check(FAULTS[name].implementation, only=[id])) == {id: "failed"}
+    assert firproof.check(partial(fast.Filter, ridge=2), only=[id])
+
+
+def test_a_run_that_checked_nothing_is_no_pass():
+    report = firproof.check(fast.estimate, only=["chunks", "interleaved", "quiet"])
+    assert set(statuses(report).values()) == {"skipped"}
+    assert not report
+
+
+def test_a_port_is_called_only_inside_its_declared_scope():
+    calls = []
+
+    def port(y, order, noise_var):
+        calls.append((y.dtype, order, len(y), float(np.abs(y).max(initial=0))))
+        return fast.estimate(y, order, noise_var, ridge=0.01) * (1 + (len(y) > 40))
+
+    declared = {"ridge": 0.01, "orders": "3,5", "max_length": 50, "max_amplitude": 0.1}
+    report = firproof.check(port, precision="float32", examples=10, **declared)
+    dtypes, orders, lengths, peaks = zip(*calls, strict=True)
+    assert (set(dtypes), set(orders), max(lengths)) == ({np.dtype("float32")}, {3, 5}, 50)
+    assert 0.099 < max(peaks) <= 0.1
+    assert (statuses(report)["start-up"], statuses(report)["long-run"]) == ("passed", "failed")
+    assert (
+        "float32, ridge 0.01, orders 3,5, at most 50 samples, amplitude at most 0.1" in report.scope
+    )
+
+
+def test_the_seed_alone_decides_what_is_drawn():
+    def drawn(seed):
+        return [case.y.tolist() for case in Inputs(gate.Scope(), seed, 15).drawn() if case]
+
+    assert drawn(1) == drawn(1) != drawn(2)
+
+
+def test_an_expected_failure_is_reported_and_is_an_error_once_it_passes():
+    options = {"only": ["start-up", "orders"], "expected_failures": {"orders": "fixed buffer"}}
+    known = firproof.check(FAULTS["32-tap-buffer"].implementation, **options)
+    assert known.ok
+    assert known.results[1].status == "expected-failure"
+    assert "fixed buffer" in known.results[1].summary
+    mended = firproof.check(fast.estimate, **options)
+    assert not mended.ok
+    assert "remove the declaration" in mended.results[1].summary
+
+
+@pytest.mark.parametrize(
+    ("options", "named"),
+    [
+        ({"precision": "float16"}, "precision"),
+        ({"ridge": 0}, "ridge"),
+        ({"ridge": 1e-20, "precision": "float32"}, "ridge"),
+        ({"orders": []}, "orders"),
+        ({"orders": 4}, "orders"),
+        ({"orders": "8-2"}, "orders"),
+        ({"orders": "1-99999999999"}, "orders"),
+        ({"max_length": 1}, "max_length"),
+        ({"max_amplitude": np.nan}, "max_amplitude"),
+        ({"examples": 0}, "examples"),
+        ({"only": ["order"]}, "no check 'order'"),
+        ({"expected_failures": {"order": "why"}}, "no check 'order'"),
+        ({"expected_failures": {"orders": ""}}, "needs a reason"),
+    ],
+)
+def test_bad_options_are_refused_by_name(options, named):
+    with pytest.raises(firproof.InputError, match=named):
+        firproof.check(fast.estimate, **options)
