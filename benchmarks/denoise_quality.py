@@ -79,8 +79,9 @@ if __name__ == "__main__":
     print("| signal | rival |", " | ".join(f"{snr} dB" for snr in SNRS), "| over 0.75 dB behind |")
     if recordings := [read_signal(path).samples[0] for path in sys.argv[1:]]:
         for length in (1000, 3000, 10_000):
+            cuts = excerpts(recordings, length)
             for rival in (unfiltered, hindsight):
-                row(f"{length:,} samples", excerpts(recordings, length), rival)
+                row(f"{length:,} samples", cuts, rival)
     else:
         for rival in (unfiltered, hindsight, best_scipy_wiener):
             row("speech", [speech()] * 10, rival)

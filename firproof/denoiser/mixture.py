@@ -75,4 +75,5 @@ class Mixture:
 
 def _over_experts(values: Array) -> Array:
     """A sum in a fixed order. That of numpy's own depends on the chunk's shape."""
-    return reduce(np.add, values)
+    total: Array = reduce(np.add, values)
+    return total
