@@ -9,7 +9,7 @@ from click.core import ParameterSource
 from firproof.cli.candidate import candidate_options, limit_options
 from firproof.cli.checking import INPUT_FILE, OUTPUT_FILE, checking
 from firproof.parameters import InputError
-from firproof.results import Progress, Report, Status
+from firproof.results import Progress, Report
 
 if TYPE_CHECKING:
     from firproof.gate import Scope
@@ -57,7 +57,6 @@ def check(
     or a class (order, noise_var) with a method process(chunk).
     """
     from firproof import files, gate
-    from firproof.gate.vectors import as_json
 
     if (candidate is None) == (outputs is None) or (outputs is not None and vectors is None):
         raise InputError("give one of: a TARGET, --command, or --outputs with --vectors")
@@ -79,9 +78,8 @@ def check(
             assert outputs is not None
             report = gate.judge(files.read_column(outputs), stored, **choice)
     if save_failures is not None:
-        failures = (r.counterexample for r in report.results if r.status is Status.FAILED)
         with files.written_whole(save_failures) as partial:
-            partial.write_text(as_json(scope, filter(None, failures)), encoding="utf-8")
+            partial.write_text(gate.Vectors.of_failures(report, scope).to_json(), encoding="utf-8")
     return report
 
 

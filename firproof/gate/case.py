@@ -113,13 +113,14 @@ def _confirm(case: Case, ridge: float) -> None:
 def _tolerance(
     y: Floats, expected: Floats, order: int, noise_var: float, growth: Floats, scope: Scope
 ) -> Floats:
-    """MARGIN·u·√t·(m + p)·G. Between checkpoints, the next one's figure holds."""
+    """(MARGIN·u·√t·G + absorbed)·(m + p). Between checkpoints, the next one's figure holds."""
     at = yardstick.checkpoints(len(y), _YARDSTICK_POINTS)
     size = np.maximum.accumulate(np.abs(expected))
     stick = yardstick.measure(y, size[at], order, noise_var, scope.ridge, at)
     worst = np.maximum(stick.growth, growth[at])
     widening = worst * np.sqrt(np.maximum(worst / SAFE_GROWTH, 1))
     tolerance = MARGIN * stick.allowance(scope.precision) * widening
+    tolerance += stick.scale * _absorbed(y, scope)[at]
     between: Floats = tolerance[np.searchsorted(at, np.arange(len(y)))]
     return np.where(np.maximum.accumulate(np.abs(y)) > 0, between, 0.0)
 
@@ -136,6 +137,12 @@ def _energy_growth(y: Floats, order: int, ridge: float) -> Floats:
     rises = energy / np.concatenate([[1.0], energy])[:-1]
     steepest: Floats = np.maximum.accumulate(rises)
     return steepest
+
+
+def _absorbed(y: Floats, scope: Scope) -> Floats:
+    """The share of A made of terms too small to move it. Their loss adds up as t, not as √t."""
+    shares = np.square(y) / (scope.ridge + np.cumsum(np.square(y)))
+    return np.cumsum(shares * (shares < np.finfo(scope.precision).eps))
 
 
 def _count_within(values: Floats, limit: Floats | float) -> int:

@@ -1,6 +1,6 @@
 """A check's outcome as a result: what held, or what went wrong and how to see it again."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -77,6 +77,18 @@ def as_declared(result: Result, reason: str | None) -> Result:
         summary = f"passes, but is declared an expected failure ({reason}): remove the declaration"
         return replace(result, status=Status.FAILED, summary=summary)
     return result
+
+
+def without_repeats(results: Iterable[Result]) -> Iterator[Result]:
+    """One mistake fails most checks, and needs explaining only once."""
+    first_with: dict[object, str] = {}
+    for result in results:
+        if result.status is Status.FAILED and (mistake := result.figures.get("mistake")):
+            first = first_with.setdefault(mistake, result.id)
+            if first != result.id:
+                summary = result.summary.replace(str(mistake), f"as in {first}", 1)
+                result = replace(result, summary=summary, details=())
+        yield result
 
 
 def coverage(scope: Scope, cases: Sequence[Case]) -> str:

@@ -139,7 +139,7 @@ class Inputs:
     def long_run(self) -> Cases:
         """Signals that keep changing: on a stationary one, forgetting the past costs nothing."""
         # The last is a whole number of blocks, for any block of a power of two up to 8,192.
-        runs = (33, 600, 0.3), (11, 4200, 0.13), (4, LONG_RUN, 0.016), (1, 9 * 8192, 1)
+        runs = (33, 600, 0.3), (11, 4200, 0.13), (4, LONG_RUN, 0.016), (1, 13 * 8192, 1)
         for order, length, size in runs:
             level = size / math.sqrt(max(order, self.scope.nearest(order)))
             rng = np.random.default_rng(length)

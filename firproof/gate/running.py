@@ -97,7 +97,9 @@ class Plan:
         elif len(self.checks) < len(CHECKS):
             scope += f" Only {len(self.checks)} of the {len(CHECKS)} checks were run."
         declared = [explanation.as_declared(r, self.expected_failures.get(r.id)) for r in results]
-        return Report(f"Check of {name}", declared, self.seed, scope)
+        return Report(
+            f"Check of {name}", list(explanation.without_repeats(declared)), self.seed, scope
+        )
 
     def _run_check(
         self, check: Check, candidate: Candidate, runner: Runner

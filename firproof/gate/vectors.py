@@ -1,7 +1,7 @@
 """Cases in a file: test vectors, and saved failures. docs/vectors.md describes the format."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,7 @@ from firproof.gate.checks import CHECKS
 from firproof.gate.inputs import Inputs
 from firproof.gate.scope import Scope
 from firproof.parameters import InputError, check_noise_var, check_order
+from firproof.results import Report, Status
 
 FORMAT = 1
 
@@ -44,6 +45,15 @@ class Vectors:
         return cls(scope, chosen)
 
     @classmethod
+    def of_failures(cls, report: Report, scope: Scope) -> "Vectors":
+        """The shrunk case of each check that failed in a run with this scope."""
+        failed = (result for result in report.results if result.status is Status.FAILED)
+        return cls(
+            scope,
+            [(r.id, _from_record(r.counterexample, scope)) for r in failed if r.counterexample],
+        )
+
+    @classmethod
     def read(cls, path: Path | str) -> "Vectors":
         try:
             document = json.loads(Path(path).read_bytes())
@@ -70,14 +80,10 @@ class Vectors:
         return cls(scope, cases)
 
     def to_json(self) -> str:
-        return as_json(self.scope, (as_record(*entry) for entry in self.cases))
-
-
-def as_json(scope: Scope, records: Iterable[Mapping[str, object]]) -> str:
-    """One case a line."""
-    head = json.dumps({"format": FORMAT, **asdict(scope)}, default=np.generic.item)
-    lines = ",\n".join(json.dumps(record, allow_nan=False) for record in records)
-    return f'{head.removesuffix("}")}, "cases": [\n{lines}\n]}}\n'
+        """One case a line."""
+        head = json.dumps({"format": FORMAT, **asdict(self.scope)}, default=np.generic.item)
+        lines = ",\n".join(json.dumps(as_record(*entry), allow_nan=False) for entry in self.cases)
+        return f'{head.removesuffix("}")}, "cases": [\n{lines}\n]}}\n'
 
 
 def as_record(check_id: str, case: Case) -> dict[str, object]:

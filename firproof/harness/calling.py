@@ -114,8 +114,8 @@ class DirectRunner(Runner):
 def raised(error: BaseException, when: str = "") -> CandidateError:
     """Describe an exception from the candidate's code, without our own frames."""
     trace = traceback.TracebackException.from_exception(error)
-    ours = Path(__file__).parent
-    trace.stack[:] = [frame for frame in trace.stack if Path(frame.filename).parent != ours]
+    ours = str(Path(__file__).parent), "<frozen"
+    trace.stack[:] = [frame for frame in trace.stack if not frame.filename.startswith(ours)]
     if isinstance(error, SystemExit):
         message = f"called exit({error.code!r}){when}"
     else:

@@ -37,7 +37,9 @@ def test_a_bad_candidate_fails_and_the_reports_are_written(body, said, folder):
         f"import os\nfrom firproof import fast\ndef f(y, *settings): {body}"
     )
     id = "quiet" if "print" in body else "short-inputs"
-    run = firproof("check", "port.py:f", "--only", id, "--json=report.json", "--junit=report.xml")
+    files = "--json=report.json", "--junit=report.xml", "--save-failures=f.json"
+    run = firproof("check", "port.py:f", "--only", id, *files)
+    assert len(json.loads((folder / "f.json").read_text())["cases"]) == 1
     assert run.exit_code == 1
     assert said in results(folder)[0]["summary"]
     assert "<failure" in (folder / "report.xml").read_text()

@@ -56,6 +56,13 @@ def test_an_unknown_mistake_is_not_guessed(candidate):
     assert failure(candidate).figures["mistake"] is None
 
 
+def test_one_mistake_is_explained_once():
+    wrong = MISTAKES["current-weights"].implementation
+    first, second = firproof.check(wrong, only=["start-up", "signals"]).results
+    assert (bool(first.details), bool(second.details)) == (True, False)
+    assert second.summary.startswith("as in start-up; index ")
+
+
 def test_a_failure_is_shrunk_and_its_values_are_true():
     wrong = FAULTS["ridge-1.0001"].implementation
     found = failure(wrong, "signals").counterexample

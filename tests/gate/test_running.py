@@ -54,6 +54,12 @@ def test_an_update_that_rounds_its_triangles_differently_passes():
         assert firproof.check(lopsided, precision=precision, only=["magnitudes", "drawn"])
 
 
+def test_samples_too_faint_to_move_a_float32_sum_are_no_reason_to_fail():
+    y = 2.3e-4 * np.random.default_rng(0).choice([-1.0, 1.0], 20_000)
+    case = make_case("", y, 1, 0.25, gate.Scope("float32"))
+    assert case.ratios(FORMULATIONS["solve"](case.y, 1, 0.25)).max() < 0.5
+
+
 def test_a_loud_start_is_no_reason_to_fail_sherman_morrison():
     """Here the update loses more digits than the growth G accounts for."""
     y = np.r_[-12e3, -16e3, 29e3, 0, 0, 0, 1.6, 2.3, 1.4, 2.1, -2.1, 5.2] / 1.1
