@@ -26,7 +26,7 @@ from firproof.stability.hunt import hunt
 from firproof.stability.measurement import Measurement, measure
 from firproof.stability.verdicts import ungated, verdict
 
-# The direct solve costs order³ a sample, and a run holds about 50 bytes a sample.
+# The direct solve costs order³ a sample, and a run holds about 120 bytes a sample.
 MAX_ORDER, MAX_LENGTH = 256, 10**8
 # Every input must fit in float32, and no intermediate value of the scout may overflow.
 MAX_SAMPLE, MAX_VARIANCE = 1e19, 1e38

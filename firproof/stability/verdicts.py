@@ -16,17 +16,17 @@ _PRECEDENCE = (Status.FAILED, Status.INCONCLUSIVE, Status.PASSED, Status.SKIPPED
 def status_of(measured: Measurement, name: str, min_digits: float | None) -> Status:
     """Without `min_digits`, a contender has only to come within `MARGIN` of the digits allowed.
 
-    A hard case cannot show `min_digits`, but it can still show a break. Otherwise raising
-    `min_digits` would excuse cases that failed a lower bar.
+    A hard case excuses fewer than `min_digits`, but not a break. Otherwise raising `min_digits`
+    would excuse cases that failed a lower bar.
     """
     if name not in measured.traces:
         return Status.INCONCLUSIVE
     trace, allowed = measured.traces[name], measured.allowed.kept
     if min_digits is None:
         return Status.of(name not in measured.breaks) if allowed > MARGIN else Status.SKIPPED
-    if allowed > min_digits:
-        return Status.of(trace.kept >= min_digits)
-    return Status.FAILED if name in measured.breaks and trace.kept < min_digits else Status.SKIPPED
+    if trace.kept >= min_digits:
+        return Status.PASSED
+    return Status.FAILED if allowed > min_digits or name in measured.breaks else Status.SKIPPED
 
 
 def verdict(
@@ -49,7 +49,7 @@ def verdict(
         worst = min(deciding, key=room)
         summary = _describe(worst, name)
         if hard := statuses.count(Status.SKIPPED):
-            summary += f"; {hard} of {len(own)} cases allow too few to judge"
+            summary += f"; {hard} of {len(own)} cases too hard to judge"
     return Result(
         id,
         status,

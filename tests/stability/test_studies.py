@@ -65,8 +65,9 @@ def test_the_hunt_is_part_of_the_gate():
     [
         (9, 8, Status.PASSED),
         (9, 10, Status.FAILED),
-        (9, 15.5, Status.FAILED),
-        (17, 15.5, Status.SKIPPED),
+        (9, 15.9, Status.FAILED),
+        (17, 14.5, Status.PASSED),
+        (17, 15.9, Status.SKIPPED),
     ],
 )
 def test_the_gate(kept, min_digits, status):
