@@ -131,7 +131,7 @@ def _energy_growth(y: Floats, order: int, ridge: float) -> Floats:
     They round the two triangles of P differently. That asymmetry never decays, while P does, as
     1/energy. With one tap there are no triangles, and only the steepest rise counts.
     """
-    energy = 1 + np.cumsum(np.square(y)) / ridge
+    energy: Floats = 1 + np.cumsum(np.square(y)) / ridge
     if order > 1:
         return energy
     rises = energy / np.concatenate([[1.0], energy])[:-1]

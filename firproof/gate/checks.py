@@ -72,7 +72,7 @@ CHECKS = (
     Check(
         "chunks",
         "any chunking gives the same estimates",
-        Inputs.everyday,
+        Inputs.streams,
         (trials.chunked(1), trials.chunked(7), trials.chunked(0, 1, 7), trials.chunked(64, 2, 129)),
         _unless_class,
     ),

@@ -131,6 +131,10 @@ class Inputs:
         for order, length, noise_var in ((1, 30, 0.21), (3, 40, 0.061), (12, 300, 0.0047)):
             yield self._named("noisy-tone", order, length, 2 / math.sqrt(length), noise_var)
 
+    def streams(self) -> Cases:
+        """Long enough for a stream to fill and recycle a buffer of 4,096."""
+        return [*self.everyday(), self._named("noisy-tone", 5, 4500, 0.03, self._binary(2e-4))]
+
     def probes(self) -> Cases:
         """What a known mistake must also reproduce before it is named."""
         highest = max(self.scope.orders)

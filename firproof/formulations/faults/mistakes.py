@@ -38,7 +38,7 @@ class Dial:
 
 
 def with_steps(**steps: Step) -> Callable[..., Floats]:
-    return lambda *arguments: solved(*arguments, **steps)
+    return lambda y, order, noise_var, ridge=1.0: solved(y, order, noise_var, ridge, **steps)
 
 
 def with_arguments(**changes: Callable[..., Any]) -> Callable[..., Floats]:
