@@ -1,4 +1,4 @@
-"""The adversary against blind sampling of as many cases, over many seeds. About 6 CPU-minutes.
+"""The adversary against blind sampling of as many cases, over many seeds. About 9 CPU-minutes.
 
 python benchmarks/regret_adversary.py
 """

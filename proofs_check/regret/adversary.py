@@ -1,8 +1,6 @@
 """The search for the case with the most regret: hypothesis explores, and a local search climbs."""
 
 import math
-import threading
-import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -21,8 +19,6 @@ Score = Callable[[Case], float]
 LEAST_CHANCE = 0.002
 # Twice the bound is far enough above it to be confirmed on fresh noise.
 ENOUGH = 2.0
-# A seeded run of hypothesis changes global state, and an executor's workers may be threads.
-_HYPOTHESIS = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -56,22 +52,17 @@ def worst_case(score: Score, order: int, region: Region, budget: int, seed: int)
     """The best of at most `budget` calls of `score`.
 
     A quarter go to hypothesis. Half go to short climbs from its best case with each kind of noise,
-    because the kinds have separate peaks. The rest go to the climb that got highest.
+    with a signal and without, because these have separate peaks. The rest go to the highest climb.
     """
-    leaders: dict[Kind, Scored] = {}
+    leaders: dict[tuple[Kind, bool], Scored] = {}
 
     def noted(case: Case) -> float:
-        value, kind = score(case), case.noise.kind
-        if kind not in leaders or value > leaders[kind].score:
-            leaders[kind] = Scored(value, case)
+        value, niche = score(case), (case.noise.kind, case.peak > 0)
+        if niche not in leaders or value > leaders[niche].score:
+            leaders[niche] = Scored(value, case)
         return value
 
-    with _HYPOTHESIS, warnings.catch_warnings():
-        # Dask's own thread uses `random`, for which hypothesis would blame the strategy.
-        warnings.filterwarnings("ignore", "Do not use the `random` module")
-        found = maximise(
-            cases(order, region), noted, examples=budget // 4, seed=seed, enough=ENOUGH
-        )
+    found = maximise(cases(order, region), noted, examples=budget // 4, seed=seed, enough=ENOUGH)
     if found.score >= ENOUGH:
         return found.case
     rng, steps = np.random.default_rng(seed), budget // 2 // len(leaders)
@@ -93,24 +84,28 @@ def climb(
 
 
 def neighbour(case: Case, region: Region, rng: np.random.Generator) -> Case:
-    """The case with up to three of its features changed, by a little or by a lot."""
+    """The case with up to three of its features changed, by a little or by a lot.
+
+    Silence stays silent, or its climb would be drawn off to the peak that any faint signal has.
+    """
     x, n, amplitude, chance = case.signal, len(case.signal), case.noise.amplitude, case.noise.chance
+    moves = ["amplitude", "chance", "length", "pace"] + ["level", "shape"] * (case.peak > 0)
     spread = rng.choice([0.2, 0.7, 2.0])
-    for move in rng.choice(6, rng.integers(1, 4), replace=False):
+    for move in rng.choice(moves, rng.integers(1, 4), replace=False):
         factor = math.exp(spread * rng.standard_normal())
         match move:
-            case 0:
-                x = x * factor
-            case 1:
+            case "amplitude":
                 amplitude *= factor
-            case 2:
+            case "chance":
                 chance *= factor
-            case 3:
+            case "length":
                 n = round(n * factor)
-            case 4:  # As many rare values, spread over more or less time.
+            case "pace":  # As many rare values, spread over more or less time.
                 n, chance = round(n * factor), chance / factor
-            case 5:
-                x = _rewritten(x, case.peak or amplitude, rng)
+            case "level":
+                x = x * factor
+            case "shape":
+                x = _rewritten(x, case.peak, rng)
     signal = np.resize(x, np.clip(n, case.order, region.longest)).clip(-region.most, region.most)
     amplitude = float(np.clip(amplitude, region.least, region.most))
     chance = float(np.clip(chance, LEAST_CHANCE, 0.5))

@@ -26,6 +26,7 @@ class Case:
     noise: NoiseLaw
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "signal", as_signal(self.signal))
         check_whole("order", self.order, 1, MAX_ORDER)
         check_whole("the number of samples", len(self.signal), self.order, MAX_LENGTH)
         if max(self.peak, self.noise.amplitude) > MAX_PEAK:
@@ -57,7 +58,7 @@ class Case:
     @classmethod
     def from_record(cls, record: dict[str, Any]) -> "Case":
         noise = NoiseLaw(*(record["noise"][key] for key in ("kind", "amplitude", "chance")))
-        return cls(record["order"], as_signal(record["signal"]), noise)
+        return cls(record["order"], record["signal"], noise)
 
 
 def as_signal(samples: object) -> Floats:

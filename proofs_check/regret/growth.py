@@ -47,7 +47,7 @@ def slope_cases() -> dict[Case, int]:
     ones, zeros = np.ones(SAMPLES), np.zeros(SAMPLES)
     return {
         Case(1, ones, NoiseLaw("two-point")): 640,
-        Case(2, ones, NoiseLaw("two-point")): 160,
+        Case(2, ones, NoiseLaw("two-point")): 256,
         Case(3, zeros, NoiseLaw("uniform")): 256,
         Case(8, zeros, NoiseLaw("two-point")): 128,
     }
