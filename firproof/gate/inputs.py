@@ -113,7 +113,7 @@ class Inputs:
     def drawn(self) -> Cases:
         highest = 0 if self.scope.precision == "float32" else 4
         inputs = st.tuples(
-            observed_signals(min_length=2, max_length=64, min_exponent=-4, max_exponent=highest),
+            observed_signals(min_size=2, max_size=64, min_exponent=-4, max_exponent=highest),
             st.integers(1, 6) | st.integers(1, 6) | st.integers(1, 30),
             st.floats(1e-3, 1) | st.integers(-8, 4).map(lambda power: 10.0**power) | st.just(0.0),
         )

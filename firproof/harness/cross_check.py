@@ -59,7 +59,7 @@ def families(seed: int) -> Result:
 def drawn(seed: int) -> Result:
     """Hypothesis steers toward the largest ratio, and shrinks a case that exceeds the limit."""
     variances = st.just(0.0) | st.integers(-24, 24).map(lambda exponent: 0.3 * 10.0**exponent)
-    signals = observed_signals(min_length=2, max_length=24)
+    signals = observed_signals(min_size=2, max_size=24)
     cases = st.builds(Case, st.just("drawn"), signals, st.integers(1, 6), variances)
     seen: list[Comparison] = []
 

@@ -12,8 +12,8 @@ _FINEST = 2.0**-30
 def observed_signals(
     draw: st.DrawFn,
     *,
-    min_length: int = 0,
-    max_length: int = 32,
+    min_size: int = 0,
+    max_size: int = 32,
     min_exponent: int = -12,
     max_exponent: int = 12,
 ) -> Floats:
@@ -26,20 +26,20 @@ def observed_signals(
     stretches = draw(st.integers(1, 3))
     for stretches_left in range(stretches, 0, -1):
         used = sum(map(len, pieces))
-        least = max(min_length - used, 0) if stretches_left == 1 else 0
-        shape = draw(_shapes(least, max_length - used))
+        least = max(min_size - used, 0) if stretches_left == 1 else 0
+        shape = draw(_shapes(least, max_size - used))
         pieces.append(shape * 10.0 ** draw(st.integers(min_exponent, max_exponent)))
     return np.concatenate(pieces)
 
 
-def _shapes(min_length: int, max_length: int) -> st.SearchStrategy[Floats]:
+def _shapes(min_size: int, max_size: int) -> st.SearchStrategy[Floats]:
     whole = st.integers(-3, 3).map(float)
     real = st.floats(-1, 1).map(lambda value: value if abs(value) >= _FINEST else 0.0)
-    listed = (st.lists(v, min_size=min_length, max_size=max_length) for v in (whole, real))
+    listed = (st.lists(v, min_size=min_size, max_size=max_size) for v in (whole, real))
     named = st.builds(
         lambda name, length, seed: FAMILIES[name](length, np.random.default_rng(seed)),
         st.sampled_from(list(FAMILIES)),
-        st.integers(min_length, max_length),
+        st.integers(min_size, max_size),
         st.integers(0, 2**16),
     )
     return st.one_of(*(values.map(np.array) for values in listed), named)
