@@ -1,7 +1,6 @@
 """Which engine runs a block. All three give the same bits, so the choice is only about time."""
 
 import os
-from functools import cache
 from importlib import import_module
 from typing import Literal, Protocol, cast, get_args
 
@@ -59,7 +58,7 @@ def set_jit(mode: JitMode) -> None:
     """
     global _mode, _compiled
     _check_mode("mode", mode)
-    _mode, _compiled = mode, _require_numba() if mode == "on" else None
+    _mode, _compiled = mode, _load_numba() if mode == "on" else None
 
 
 def estimator(state: Array, length: int) -> Estimator:
@@ -85,16 +84,19 @@ def _load_if_worthwhile(state: Array, length: int, few: bool) -> _Compiled | Non
 
     Whatever comes later, the time is then within about twice the best choice in hindsight.
     """
-    global _spent, _compiled
+    global _spent, _compiled, _mode
     if _mode == "auto":
         channels, order, _ = state.shape
         stage = length * _FLOAT_STAGE if few else _ARRAY_CALLS + channels * length * _ARRAY_STAGE
         _spent += order * stage
-        if _spent >= _LOADING_NUMBA and not isinstance(loaded := _load_numba(), Exception):
-            _compiled = loaded
+        if _spent >= _LOADING_NUMBA:
+            try:
+                _compiled = _load_numba()
+            except InputError:
+                _mode = "off"
     elif _mode != "off":
         _check_mode("FIRPROOF_JIT", _mode)
-        _compiled = _require_numba()
+        _compiled = _load_numba()
     return _compiled
 
 
@@ -103,15 +105,8 @@ def _check_mode(name: str, mode: str) -> None:
         raise InputError(f"{name} must be 'auto', 'on' or 'off', not {mode!r}")
 
 
-def _require_numba() -> _Compiled:
-    if isinstance(loaded := _load_numba(), Exception):
-        raise InputError(f"the JIT is on, but needs the [jit] extra to work: {loaded}") from loaded
-    return loaded
-
-
-@cache
-def _load_numba() -> _Compiled | Exception:
+def _load_numba() -> _Compiled:
     try:
         return cast(_Compiled, import_module("firproof.fast.compiled"))
     except (ImportError, RuntimeError) as error:  # RuntimeError: no folder for numba's cache
-        return error
+        raise InputError(f"the JIT is on, but needs the [jit] extra to work: {error}") from error

@@ -57,7 +57,8 @@ class Filter:
         """The estimates of the next samples, in the chunk's shape."""
         given = as_reals(chunk, "chunk")
         if given.ndim == 1 and self._axis == -1:  # the same as below, in less time
-            return self._process(given[None], (), given)[0]
+            estimates: NDArray[np.float64] = self._process(given[None], (), given)[0]
+            return estimates
         _check_axis(self._axis, given, "chunk")
         samples = np.moveaxis(given, self._axis, -1)
         out = self._process(samples, samples.shape[:-1], given)

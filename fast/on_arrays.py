@@ -61,7 +61,10 @@ class _Table:
     """
 
     def __init__(self, phase: int, length: int, channels: int, dtype: np.dtype[np.generic]) -> None:
-        self.rows, self.columns, lead = layout(phase, length)
+        self.rows, columns, lead = layout(phase, length)
+        last = columns - 1
+        # An even number of columns lets `_column_adder` take them in pairs.
+        self.columns = columns + columns % 2 if 1 < columns < _FEW_COLUMNS // channels else columns
         self.filled, last_row = slice(lead, lead + length), (lead + length - 1) % RUN
         self.times = self.spread(np.arange(length, dtype=np.float64)[None])
         b = np.zeros((self.rows + 1, channels, self.columns), dtype)
@@ -69,10 +72,10 @@ class _Table:
         starts = np.empty((3, 1, channels, self.columns), dtype)  # and these, before each run
         self.add_down = _column_adder(sums)
         # A view costs half as much as a short operation, so those of the stage loop are kept.
-        self.b = b[1:], b[:-1], b[0, :, 1:], b[-1, :, :-1], b[lead, :, 0], b[last_row + 1, :, -1]
+        self.b = b[1:], b[:-1], b[0, :, 1:], b[-1, :, :-1], b[lead, :, 0], b[last_row + 1, :, last]
         self.sums = sums, sums[:, 0], tuple(sums[:, 1:]), (*sums[:, :-1], sums[1, 1:])
-        self.runs = sums[:, :1, :, 0], sums[:, -1:, :, :-1], sums[:, last_row + 1, None, :, -1]
-        self.starts = starts, starts[..., 0], starts[..., 1:], starts[..., -1], starts.copy()
+        self.runs = sums[:, :1, :, 0], sums[:, -1:, :, :-1], sums[:, last_row + 1, None, :, last]
+        self.starts = starts, starts[..., 0], starts[..., 1:], starts[..., last], starts.copy()
 
     def spread(self, values: Array) -> Array:
         if values.shape[1] < self.rows * self.columns:

@@ -21,23 +21,23 @@ def estimate(
     limit: float,
     out: Array,
 ) -> bool:
-    memory, sound = state.data, True
+    memory, sound, end = state.data, True, state.nbytes
     for index, y in enumerate(samples.tolist()[0]):
         if index and (count + index) % RUN == 0:
             close_run(state, count + index)
-        f_next = b_next = y
+        f = b_now = y
         gamma, place = 1.0, _FIRST_RUN
         for F, B, D, F_part, B_part, D_part, F_run, B_run, D_run, b in _read_stages(memory):
-            f = f_next
             F_add, B_add, D_add = increments(f, b, gamma)
             B_after = B_run + B_add
-            _write_run_and_delayed(memory, place, F_run + F_add, B_after, D_run + D_add, b_next)
-            place += _STAGE_BYTES
+            _write_run_and_delayed(memory, place, F_run + F_add, B_after, D_run + D_add, b_now)
             forward = F + F_part + F_run
-            B += B_part
-            f_next, b_next, gamma = next_errors(
-                f, b, gamma, forward, B + B_run, D + D_part + D_run, B + B_after
-            )
+            place += _STAGE_BYTES
+            if place < end:
+                B += B_part
+                f, b_now, gamma = next_errors(
+                    f, b, gamma, forward, B + B_run, D + D_part + D_run, B + B_after
+                )
         out[0, index] = x = denoised(y, f, forward, shrinkage(count + index, noise_var, ridge))
         sound = sound and abs(y) <= limit and isfinite(x)
     return sound

@@ -35,11 +35,11 @@ def as_reals(y: Any, name: str) -> NDArray[Any]:
         raise InputError(f"{name} holds a number so large that it would overflow a float") from None
     except ValueError as error:
         raise InputError(f"{name} must be a rectangular array of real numbers: {error}") from None
+    if array.dtype.kind in "biuf":
+        return array
     if array.dtype.kind == "c":
         raise InputError(f"{name} is complex; the filter is defined for real samples only")
-    if array.dtype.kind not in "biuf":
-        raise InputError(f"{name} must hold real numbers, not values of type {array.dtype.name}")
-    return array
+    raise InputError(f"{name} must hold real numbers, not values of type {array.dtype.name}")
 
 
 def _unusable_sample(array: NDArray[Any], name: str, limit: float) -> InputError:
