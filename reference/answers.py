@@ -14,7 +14,7 @@ from firproof.parameters import (
 )
 from firproof.reference import equations
 from firproof.reference.equations import State
-from firproof.reference.linear import Matrix, Number, Vector, dot, solve
+from firproof.reference.linear import Matrix, Number, Vector, diagonal, dot, plus, solve
 from firproof.reference.precision import GUARD_DIGITS, Field, confirmed, exact, rounded
 from firproof.reference.samples import exact_samples
 from firproof.reference.sums import exact_window, states_at
@@ -101,15 +101,21 @@ def cumulative_loss(
     taps = [exact(value) for value in exact_samples(u, "u")]
     check_whole("the length of u", len(taps), 1)
     variance, delta = _exact_parameters(len(taps), noise_var, ridge, digits)
-    samples = [exact(value) for value in exact_samples(y)]
-    return rounded(equations.cumulative_loss(taps, samples, variance, delta), digits)
+    samples = exact_samples(y)
+    (state,) = states_at(samples, [len(samples)], len(taps), variance, delta)
+    # The paper's expansion before (8): uᵀA_n u − 2uᵀΣ(Y_i 𝐘_i − c) + ΣY_i².
+    quadratic = dot(taps, [dot(row, taps) for row in state.gram])
+    return rounded(quadratic - 2 * dot(taps, state.moment) + state.gram[0][0] - delta, digits)
 
 
 def best_in_hindsight(x: Any, order: int, noise_var: Number, *, digits: int = 50) -> list[mpf]:
     """The fixed filter with the least expected error on the clean signal x, newest tap first."""
     variance, _ = _exact_parameters(order, noise_var, 1, digits)
-    clean = [exact(value) for value in exact_samples(x, "x")]
-    return [rounded(tap, digits) for tap in equations.best_in_hindsight(clean, order, variance)]
+    clean = exact_samples(x, "x")
+    (sums,) = states_at(clean, [len(clean)], order, Fraction(0), Fraction(0))
+    noise = diagonal(equations.noise_energy(len(clean), int(order), variance))
+    gram = [plus(row, 1, added) for row, added in zip(sums.gram, noise, strict=True)]
+    return [rounded(tap, digits) for tap in solve(gram, sums.moment)]
 
 
 def _apply_weights(state: State, rows: Matrix, ridge: Fraction, digits: int) -> list[mpf]:

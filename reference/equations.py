@@ -77,7 +77,7 @@ def cumulative_loss(u: Vector, y: Vector, noise_var: Number, ridge: Number = 1) 
 def expected_loss(u: Vector, x: Vector, noise_var: Number) -> Number:
     """E Σ (x_t − uᵀ𝐘_t)² for the clean signal x: n times the objective of (2)."""
     bias = sum((x[t - 1] - dot(u, window(x, t, len(u)))) ** 2 for t in range(1, len(x) + 1))
-    return bias + dot(_noise_energy(len(x), len(u), noise_var), [tap**2 for tap in u])
+    return bias + dot(noise_energy(len(x), len(u), noise_var), [tap**2 for tap in u])
 
 
 def best_in_hindsight(x: Vector, order: int, noise_var: Number) -> Vector:
@@ -85,7 +85,7 @@ def best_in_hindsight(x: Vector, order: int, noise_var: Number) -> Vector:
 
     This departs from the printed formula, whose σ²I gives noise to the padding as well.
     """
-    gram = diagonal(_noise_energy(len(x), order, noise_var))
+    gram = diagonal(noise_energy(len(x), order, noise_var))
     moment: Vector = [0 * noise_var] * order
     for t in range(1, len(x) + 1):
         X = window(x, t, order)
@@ -93,6 +93,6 @@ def best_in_hindsight(x: Vector, order: int, noise_var: Number) -> Vector:
     return solve(gram, moment)
 
 
-def _noise_energy(length: int, order: int, noise_var: Number) -> Vector:
+def noise_energy(length: int, order: int, noise_var: Number) -> Vector:
     """The diagonal of E Σ 𝐍_t 𝐍_tᵀ: tap j sees j zeros before it sees noise."""
     return [noise_var * max(length - tap, 0) for tap in range(order)]

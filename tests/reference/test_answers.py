@@ -111,6 +111,19 @@ def test_the_best_filter_and_the_loss():
     assert_digits([loss], [Fraction(51, 4) + Fraction(5, 4) + Fraction(2, 3)])
 
 
+@given(
+    st.lists(st.integers(-3, 3), max_size=6),
+    st.lists(st.integers(-3, 3), min_size=1, max_size=4),
+    st.integers(0, 2),
+)
+def test_the_summed_routes_equal_the_definitions(y, u, noise_var):
+    field = list(map(Fraction, y))
+    best = equations.best_in_hindsight(field, len(u), Fraction(noise_var))
+    assert_digits(reference.best_in_hindsight(y, len(u), noise_var), best)
+    loss = equations.cumulative_loss(u, field, noise_var, 3)
+    assert_digits([reference.cumulative_loss(u, y, noise_var, ridge=3)], [loss])
+
+
 def test_progress_counts_the_checkpoints():
     calls = []
     reference.estimate_at([1, 2, 3], [2, 0], 1, 1, progress=lambda *call: calls.append(call[1:]))
