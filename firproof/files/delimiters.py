@@ -1,7 +1,7 @@
 """Which character separates a table's cells. Where two readings differ, neither is guessed."""
 
 import re
-from itertools import islice, pairwise
+from itertools import islice
 
 from firproof.files.columns import columns_named
 from firproof.files.layout import Layout, arrange
@@ -13,8 +13,8 @@ from firproof.parameters import InputError
 _DELIMITERS = ("\t", ";", "|", ",", SPACES)
 _ROWS_EXAMINED = 500
 _LINES_EXAMINED = 20_000
-_WITH_DECIMAL_COMMA = re.compile(r"([-+]?\d{1,30}),\d+(?:[eE][-+]?\d+)?")
-# Nobody writes whole numbers as -0, 05 or 5e-3.
+_WITH_DECIMAL_COMMA = re.compile(r"[-+]?(?:0|[1-9]\d{0,29}),\d+(?:[eE][-+]?\d+)?")
+# Nobody writes whole numbers as -0 or 5e-3, or pads one column to 05 and not the other.
 _SURELY_A_FRACTION = re.compile(r"^-0,|,0\d|[eE]")
 
 
@@ -74,26 +74,33 @@ def _settle_commas(separated: Layout, decimal: Layout | None, column: str | None
                 "numbers with a decimal comma need quotation marks, or semicolons between them"
             )
         return separated
-    if (column and separated.has_header and columns_named(separated, column)) or (
-        decimal.width == 1 and (separated.has_header or column == "2")
+    if separated.width > 1 and (
+        (column and separated.has_header and columns_named(separated, column))
+        or (decimal.width == 1 and (separated.has_header or column == "2"))
     ):
         return separated
-    if any(row.text.count(",") != 1 for row in decimal.body) or any(
-        _SURELY_A_FRACTION.search(number[0]) for number in numbers
-    ):
+    if _are_fractions(numbers, decimal.body):
         return decimal
-    # A single name above 1,5 and 2,7 and 3,1 may be a title above an index and its values.
-    is_index = all(int(a[1]) < int(b[1]) for a, b in pairwise(numbers))
-    if decimal.has_header and not (is_index and (column or "1").isdecimal()):
+    # A single name above 512,98 may be a title above two columns. Only the user can tell.
+    if column and decimal.has_header and columns_named(decimal, column):
         return decimal
-    raise InputError(
-        f"line {line}: {numbers[0][0]!r} could be one number or two: "
-        "give each column a header, and choose one by name with --column"
-    )
+    advice = "give each column a header, and choose one by name with --column"
+    if decimal.has_header and decimal.width == 1:
+        name = decimal.headers[0].cells[0]
+        advice = f"give --column {name!r} if it is one, or else --column 2 for the second"
+    raise InputError(f"line {line}: {numbers[0]!r} could be one number or two: {advice}")
 
 
-def _with_decimal_commas(layout: Layout) -> list[re.Match[str]]:
+def _with_decimal_commas(layout: Layout) -> list[str]:
     """The cells that hold a comma, or none unless each could be a single number."""
     cells = [cell.replace("−", "-") for row in layout.body for cell in row.cells if "," in cell]
-    numbers = list(filter(None, map(_WITH_DECIMAL_COMMA.fullmatch, cells)))
-    return numbers if len(numbers) == len(cells) else []
+    return cells if all(map(_WITH_DECIMAL_COMMA.fullmatch, cells)) else []
+
+
+def _are_fractions(numbers: list[str], rows: list[Row]) -> bool:
+    """Whether the rows cannot be two columns of whole numbers."""
+    commas = [row.text.count(",") for row in rows]
+    if max(commas) > 1 or any(map(_SURELY_A_FRACTION.search, numbers)):
+        return True
+    # What writes 3 for 3,0 drops every trailing zero. The first and last rows may only be cut.
+    return 0 in commas[1:-1] and not any(number.endswith("0") for number in numbers)

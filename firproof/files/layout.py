@@ -3,6 +3,8 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
+from statistics import median_low
 
 from firproof.files.numerals import is_number
 from firproof.files.rows import SPACES, Row
@@ -10,10 +12,14 @@ from firproof.parameters import InputError
 
 MAX_COLUMNS = 4096
 
+# A row's stamp: it opens with no digit, with a label such as ch1, or with a number, date or time.
+_NONE, _LABEL, _TIME = range(3)
+
 # What stands where a number was meant to be: a damaged one, or a sign that it is missing.
 _NO_NAME = re.compile(r"\W*(?:\d.*)?|#.*|n/?a|n\.a\.|null|none|nil|missing|err(?:or)?", re.I | re.S)
 _DATED_TITLE = re.compile(r"(?:19|20)\d\d\S* [^\W\d]{3}")
 _WORD_AND_NUMBER = re.compile(r"\S+ [-+]?(?:\d+[.,]\d+|\d{3,})")
+_DATE_OR_TIME = re.compile(r"^\W?\d{1,4}([-/. ])(?:[^\W\d]+\1)?\d|\d:\d\d")
 
 
 @dataclass(frozen=True)
@@ -52,7 +58,21 @@ class Layout:
 
     def lacks_stamp(self, row: Row) -> bool:
         """Whether the row opens with "Total" or the like, where the others have a time or index."""
-        return _are_stamped(self.body) and not _is_stamped(row)
+        return _stamp(row) < self._usual_stamp
+
+    def is_subtotal(self, row: Row) -> bool:
+        """Whether the row has a word, not just a gap, where the others have a time or index."""
+        return self._usual_stamp == _TIME and self.lacks_stamp(row) and is_name(row.cells[0])
+
+    @property
+    def may_open_with_a_setting(self) -> bool:
+        """Among words such as "Mon", only a header or a repeat tells a sample from "rate,1000"."""
+        first, *others = self.cells(0)
+        return is_name(first) and not (self._usual_stamp or self.has_header or first in others)
+
+    @cached_property
+    def _usual_stamp(self) -> int:
+        return median_low(map(_stamp, self.body))
 
 
 def arrange(delimiter: str, sample: list[Row]) -> Layout:
@@ -83,10 +103,10 @@ def is_name(cell: str) -> bool:
 
 def _first_of_body(rows: list[Row], typical: list[Row], numeric: list[int]) -> int:
     """Damaged rows at the top belong to the body: to skip them would shift the signal."""
-    stamped = _are_stamped(typical)
+    stamped = median_low(map(_stamp, typical))
 
     def is_sound(row: Row) -> bool:
-        return all(is_number(row.cell(i)) for i in numeric) and (_is_stamped(row) or not stamped)
+        return all(is_number(row.cell(i)) for i in numeric) and _stamp(row) >= stamped
 
     def is_damaged(index: int) -> bool:
         row = rows[index]
@@ -108,10 +128,8 @@ def _first_of_body(rows: list[Row], typical: list[Row], numeric: list[int]) -> i
     return first
 
 
-def _is_stamped(row: Row) -> bool:
-    """Whether the row opens with a number, a date or a time."""
-    return is_number(row.cells[0]) or any(map(str.isdigit, row.cells[0]))
-
-
-def _are_stamped(rows: list[Row]) -> bool:
-    return 2 * sum(map(_is_stamped, rows)) > len(rows)
+def _stamp(row: Row) -> int:
+    cell = row.cells[0]
+    if is_number(cell) or _DATE_OR_TIME.search(cell):
+        return _TIME
+    return _LABEL if any(map(str.isdigit, cell)) else _NONE

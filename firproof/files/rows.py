@@ -10,6 +10,9 @@ from firproof.parameters import InputError
 SPACES = " "
 """The delimiter that stands for any run of spaces and tabs."""
 
+BYTE_ORDER_MARK = "\ufeff"
+"""It belongs to no cell, but stays in its row's text, so that it is written back."""
+
 _LINE = re.compile(r"[^\r\n]+(?:\r\n?|\n)?|\r\n?|\n")
 # A spreadsheet's #N/A or #DIV/0! is a gap among the numbers, and no comment.
 _COMMENT = re.compile(r"\s*(?:#(?!N/[AD]\b|NV\b|[A-Z/0]+[!?])|%|//)+")
@@ -24,7 +27,9 @@ class Row(NamedTuple):
     @property
     def is_content(self) -> bool:
         # A lone "" is how the csv module and pandas write a missing value in a single column.
-        return not self.is_comment and (any(self.cells) or self.text.strip() == '""')
+        return not self.is_comment and (
+            any(self.cells) or (self.cells == [""] and '"' in self.text)
+        )
 
     def cell(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""
@@ -46,10 +51,10 @@ def split_rows(text: str, delimiter: str, *, strict: bool = True) -> Iterator[Ro
     def lines() -> Iterator[str]:
         nonlocal is_comment
         for match in _LINE.finditer(text):
-            line = match[0]
+            line = match[0].removeprefix(BYTE_ORDER_MARK)
             comment = None if taken else _COMMENT.match(line)
             is_comment = comment is not None
-            taken.append(line)
+            taken.append(match[0])
             if comment:
                 # An open quotation mark would take in the lines that follow.
                 line = line[comment.end() :].replace('"', "")

@@ -1,7 +1,6 @@
 """One column of a CSV, TSV or plain text file: read it, and write the file with it replaced."""
 
 import csv
-import json
 import math
 import re
 from collections.abc import Iterable, Iterator
@@ -16,7 +15,7 @@ from firproof.files.arrays import Array
 from firproof.files.columns import choose_column
 from firproof.files.delimiters import find_layout
 from firproof.files.layout import Layout
-from firproof.files.rows import SPACES, Row, split_rows
+from firproof.files.rows import BYTE_ORDER_MARK, SPACES, Row, split_rows
 from firproof.files.source import Block, Source
 from firproof.parameters import InputError
 
@@ -29,7 +28,6 @@ _DELIMITER_OF_SUFFIX = {".csv": ",", ".tsv": "\t"}
 @dataclass(frozen=True, eq=False)
 class Table(Array):
     text: str
-    encoding: str
     layout: Layout
     column: int
     decimal: str
@@ -43,20 +41,19 @@ def open_table(path: Path, column: str | None, *, finite: bool) -> Table:
             f"{path} is past the limit for text, {MAX_TABLE_BYTES >> 20} MiB or "
             f"{MAX_TABLE_LINES:,} lines: use NPY"
         )
-    # This goes by the byte-order mark. Bytes of a legacy encoding pass through unchanged.
-    encoding = json.detect_encoding(data)
+    # Bytes that are not UTF-8 can only be in words, and are written back unchanged.
+    text = data.decode("utf-8", "surrogateescape")
     try:
-        text = data.decode(encoding, "surrogateescape")
         if "\0" in text:
-            raise InputError("this is not text, and its name does not end in .wav, .flac or .npy")
+            raise InputError("this is not UTF-8 text: save it as CSV in UTF-8, WAV, FLAC or NPY")
         layout = find_layout(text, column)
         index = choose_column(layout, column)
         cells = _column(text, layout, index)
         decimal = _decimal_mark(cells, layout)
         samples = np.fromiter(_numbers(cells, decimal, finite), np.float64)
-    except (InputError, UnicodeDecodeError) as error:
+    except InputError as error:
         raise InputError(f"{path}: {error}") from error
-    return Table(path, 1, len(samples), None, samples, text, encoding, layout, index, decimal)
+    return Table(path, 1, len(samples), None, samples, text, layout, index, decimal)
 
 
 def _is_sample(row: Row, layout: Layout) -> bool:
@@ -75,13 +72,22 @@ def _column(text: str, layout: Layout, column: int) -> dict[int, str]:
                 raise InputError(f"line {row.line}, column {column + 1}: {fault}")
             if not layout.fits(row):
                 raise InputError(f"line {row.line} has {len(row.cells)} cells, not {layout.width}")
-    for row in (layout.body[0], last):
-        if layout.lacks_stamp(row):
-            raise InputError(
-                f"line {row.line} starts with {row.cells[0][:40]!r}, unlike the other rows: "
-                "if it holds no sample, remove it or put # before it"
-            )
+            if layout.is_subtotal(row):
+                raise _no_sample(row)
+    # A time may be missing in the middle, but a row at either end that has none may be a total.
+    for row in filter(layout.lacks_stamp, (layout.body[0], last)):
+        raise _no_sample(row)
+    if layout.may_open_with_a_setting:
+        line = layout.body[0].line
+        raise InputError(f"line {line} could be a sample or not: put a header above the samples")
     return cells
+
+
+def _no_sample(row: Row) -> InputError:
+    return InputError(
+        f"line {row.line} starts with {row.cells[0][:40]!r}, unlike the other rows: "
+        "if it holds no sample, remove it or put # before it"
+    )
 
 
 def _decimal_mark(cells: dict[int, str], layout: Layout) -> str:
@@ -117,8 +123,7 @@ def _numbers(cells: dict[int, str], decimal: str, finite: bool) -> Iterator[floa
 def write_table(source: Source, path: Path, blocks: Iterable[Block]) -> None:
     """A table keeps all but its samples. Other sources get a column a channel."""
     delimiter = _DELIMITER_OF_SUFFIX.get(path.suffix.lower())
-    encoding = source.encoding if isinstance(source, Table) else "utf-8"
-    with path.open("w", encoding=encoding, errors="surrogateescape", newline="") as file:
+    with path.open("w", encoding="utf-8", errors="surrogateescape", newline="") as file:
         writer = csv.writer(file, delimiter=delimiter or SPACES, lineterminator="\n")
         if not isinstance(source, Table):
             if source.channels > 1:
@@ -129,6 +134,7 @@ def write_table(source: Source, path: Path, blocks: Iterable[Block]) -> None:
         converting = delimiter and path.suffix.lower() != source.path.suffix.lower()
         for row in _replaced(source, blocks):
             if converting and row.is_content:
+                file.write(BYTE_ORDER_MARK * row.text.startswith(BYTE_ORDER_MARK))
                 writer.writerow(row.cells)
             else:
                 file.write(row.text)

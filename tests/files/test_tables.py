@@ -11,6 +11,8 @@ from firproof.parameters import InputError
 
 SAMPLES = [12.5, -0.25, 3.0]
 CLEAN = "t,y\n0,12.5\n1,-0.25\n2,3\n"
+DATED = "2024-01-01,12.5\n2024-01-02,-0.25\n2024-01-03,3\n"
+PAIRS = "512,98\n498,100\n505,97\n"
 
 
 @pytest.fixture
@@ -34,7 +36,7 @@ AS_PEOPLE_SAVE = {
     "CR": (CLEAN.replace("\n", "\r"), "y"),
     "byte-order mark": ("y\n12.5\n-0.25\n3".encode("utf-8-sig"), "y"),
     "byte-order mark on a number": ("12.5\n-0.25\n3".encode("utf-8-sig"), None),
-    "UTF-16": (CLEAN.encode("utf-16"), "y"),
+    "byte-order mark on a comment": (("# 1,2\n" + CLEAN[4:]).encode("utf-8-sig"), 2),
     "Windows-1252": (("µV at 20 °C\n" + CLEAN).encode("cp1252"), "y"),
     "tabs": (CLEAN.replace(",", "\t"), "y"),
     "bars": (CLEAN.replace(",", " | "), "y"),
@@ -55,6 +57,12 @@ AS_PEOPLE_SAVE = {
     "padded title": ("Run 7,\n,\n" + CLEAN + ",\n", "y"),
     "title and no header": ("Run 7\n" + CLEAN[4:], 2),
     "settings above": ("rate,1000\ngain,2\n" + CLEAN, "y"),
+    "a setting above dates": ("rate,1000\n" + DATED, None),
+    "the same with a digit in its name": ("rate ch1,1000\n" + DATED, None),
+    "the same above a header": ("ch1,1000\nday,y\n" + DATED, "y"),
+    "a label on each row": ("volts,12.5\nvolts,-0.25\nvolts,3\n", None),
+    "mixed labels": ("site,y\nlab1,12.5\noffice,-0.25\nlab2,3\n", None),
+    "a time is missing": (CLEAN.replace("1,-", ",-"), "y"),
     "Excel's hint": ("sep=;\n" + CLEAN.replace(",", ";"), "y"),
     "units": (CLEAN.replace("y\n", "y\ns,V\n"), "y"),
     "comments": ('# a 5" pipe\nt,y\n0,12.5\n% "x\n1,-0.25\n// 9,9\n2,3\n', "y"),
@@ -90,7 +98,10 @@ def test_a_table_as_people_save_it_is_read_and_written_back(saved, tmp_path, con
         ("t;y\n0,5;1.234\n1,5;2.000\n", "y", [1234, 2000]),
         ("t;y\n0;1,234\n1;2,000\n", "y", [1.234, 2]),
         ("1.234\n2.000\n", None, [1.234, 2]),
-        ("y\n7,5\n2,7\n", None, [7.5, 2.7]),
+        ("y\n7,5\n4\n2,7\n", None, [7.5, 4, 2.7]),
+        ("y\n7,50\n2,07\n", None, [7.5, 2.07]),
+        ("Run 7\n" + PAIRS, 2, [98, 100, 97]),
+        ("0512,0098\n0498,0100\n", 1, [512, 498]),
         ("y\n1,5\n2,7\n", "y", [1.5, 2.7]),
         ("1,5\n2,7\n", 2, [5, 7]),
         ("t,y\n1,5\n2,07\n", "t", [1, 2]),
@@ -107,8 +118,8 @@ REFUSED = {
     "empty": ("", None, "is empty"),
     "blank": ("\n \n", None, "no column of plain numbers"),
     "header only": ("t,y\n", None, "no column of plain numbers"),
-    "binary": (b"PK\x03\x04\0\0\x08\0", None, "not text"),
-    "cut UTF-16": (CLEAN.encode("utf-16")[:-1], "y", "truncated"),
+    "binary": (b"PK\x03\x04\0\0\x08\0", None, "not UTF-8 text"),
+    "UTF-16": (CLEAN.encode("utf-16"), "y", "save it as CSV in UTF-8"),
     "two columns": (CLEAN, None, r"--column from 1 \('t'\), 2 \('y'\)"),
     "two without names": (CLEAN[4:], None, r"1 \(starts '0'\), 2 \(starts '12.5'\)"),
     "time beside units": ("t,y\n0,1.5 V\n1,2.5 V\n", None, "more than one column"),
@@ -121,6 +132,7 @@ REFUSED = {
     "gap in the first row": ("t,y\n0,\n1,2\n2,3\n", "y", "line 2.*gap"),
     "gap after a date": ("day,y\n2024-01-01,\n2024-01-02,2\n", None, "line 2.*gap"),
     "pandas's gap": ('y\n""\n1\n2\n', None, "line 2.*gap"),
+    "the same after a byte-order mark": ('\ufeff""\n1\n2\n', None, "line 1.*gap"),
     "word": ("1\n2\noops\n4\n", None, "line 3.*'oops'"),
     "word in the first row": ("t,y\n0,oops\n1,2\n2,3\n", "y", "line 2.*'oops'"),
     "word after a date": ("day,y\n2024-01-01,oops\n2024-01-02,2\n", None, "line 2.*'oops'"),
@@ -143,6 +155,20 @@ REFUSED = {
     "mixed marks": ("t;y\n0;1,5\n1;2.5\n", "y", "line 3.*another decimal mark"),
     "comma or two columns": ("1,5\n2,7\n", 1, "'1,5' could be one number or two"),
     "title above an index": ("Counts\n1,5\n2,7\n", None, "one number or two"),
+    "title above two columns": ("Run 7\n" + PAIRS, None, "two: give --column 'Run 7' if it is one"),
+    "the same by number": ("Run 7\n" + PAIRS, 1, "one number or two"),
+    "two columns cut at both ends": (
+        "98\n" + "512,98\n498,101\n" * 2 + "50",
+        None,
+        "one number or two",
+    ),
+    "two columns and a short row": (PAIRS + "50\n" + PAIRS, None, "one number or two"),
+    "title above days": ("Run 7\nJan 9,98\nFeb 1,101\n", None, "one number or two"),
+    "setting above days": ("rate,1000\nMon,1.5\nTue,2.5\n", None, "line 1 could be a sample or"),
+    "setting with a unit": ("10 kHz,1000\n" + DATED, None, "line 1 starts with '10 kHz'"),
+    "total of a year": (DATED + "Total 2024,15.25\n", None, "line 4 starts with 'Total 2024'"),
+    "subtotal": (DATED + "Total,15.25\n" + DATED, None, "line 4 starts with 'Total'"),
+    "total with no name": (CLEAN + ",15.25\n", "y", "line 5 starts with ''"),
     "date and comma": ("2024-01-01 7,5\n2024-01-02 2,7\n", 2, "one number or two"),
     "unquoted decimal commas": ("t,y\n0,1,5\n1,2,5\n", 2, "3 cells, but the header has 2"),
     "two delimiters": ("y,tags\n1.5,a;5\n2.5,b;6\n", None, "separated by ';'"),
@@ -172,17 +198,18 @@ def test_a_filters_output_may_hold_nan_and_infinity(saved):
     np.testing.assert_array_equal(column, [np.nan, np.nan, 1.5, -np.inf, np.inf])
 
 
-def test_everything_but_the_samples_is_written_back_byte_for_byte(saved, tmp_path):
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-8-sig"])
+def test_everything_but_the_samples_is_written_back_byte_for_byte(saved, tmp_path, encoding):
     form = 'Lauf 7 µV\r\n\r\n"id";n;y;z\r\n"007";"1;""1"""; {} ;=A1\r\n# 1\r\n008;2;"{}";x\r\n;;;'
-    source = open_signal(saved(form.format("1", "2,5").encode("cp1252")), "y")
+    source = open_signal(saved(form.format("1", "2,5").encode(encoding)), "y")
     write_like(source, tmp_path / "out.csv", [np.array([[0.5, -1e-7]])])
-    assert (tmp_path / "out.csv").read_bytes() == form.format("0,5", "-1e-07").encode("cp1252")
+    assert (tmp_path / "out.csv").read_bytes() == form.format("0,5", "-1e-07").encode(encoding)
 
 
 def test_another_suffix_changes_the_delimiter(saved, tmp_path):
-    source = open_signal(saved('site,y\n"a,b",1.5\nc,2\n'))
+    source = open_signal(saved('\ufeffsite,y\n"a,b",1.5\nc,2\n'))
     write_like(source, tmp_path / "out.tsv", source.blocks())
-    assert (tmp_path / "out.tsv").read_text() == "site\ty\na,b\t1.5\nc\t2.0\n"
+    assert (tmp_path / "out.tsv").read_text("utf-8") == "\ufeffsite\ty\na,b\t1.5\nc\t2.0\n"
 
 
 @settings(max_examples=60, derandomize=True, deadline=None, database=None)
