@@ -9,6 +9,7 @@ from click.core import ParameterSource
 from firproof.cli.candidate import candidate_options
 from firproof.cli.checking import INPUT_FILE, checking
 from firproof.cli.column import column_option
+from firproof.cli.jobs import jobs_option
 from firproof.parameters import InputError, Precision, check_whole
 from firproof.results import Report
 
@@ -53,6 +54,7 @@ if TYPE_CHECKING:
     type=float,
     help="The variance of the recording's noise.  [default: a tenth of the recording's]",
 )
+@jobs_option
 def stability(
     candidate: "Candidate | None",
     precision: Precision,

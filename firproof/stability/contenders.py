@@ -1,11 +1,11 @@
 """Our formulations and a user's candidate behind one face: a case in, blocks of estimates out."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from firproof.formulations.correct import FORMULATIONS, Stream
 from firproof.formulations.correct.stream import Floats
-from firproof.harness.calling import CandidateStopped, Runner
+from firproof.harness.calling import CandidateError, CandidateStopped, Runner
 from firproof.stability.cases import Case
 
 CANDIDATE, LATTICE = "candidate", "lattice"
@@ -29,6 +29,21 @@ class Ours:
             yield stream.process(case.y[start : start + BLOCK])
 
 
+@dataclass(frozen=True)
+class Answered:
+    """What the candidate made of one case. Unlike the candidate, it can be sent to a worker."""
+
+    blocks: Sequence[Floats] = ()
+    error: CandidateError | None = None
+    stopped: bool = False
+    name = CANDIDATE
+
+    def run(self, case: Case) -> Iterator[Floats]:
+        if self.error:
+            raise self.error
+        yield from self.blocks
+
+
 @dataclass
 class Theirs:
     """Once it has hung or flooded its output it is `stopped`, and not worth calling again."""
@@ -44,5 +59,11 @@ class Theirs:
             self.stopped = True
             raise
 
+    def answered(self, case: Case) -> Answered:
+        try:
+            return Answered(stopped=True) if self.stopped else Answered(list(self.run(case)))
+        except CandidateError as error:
+            return Answered(error=error)
 
-Contender = Ours | Theirs
+
+Contender = Ours | Theirs | Answered

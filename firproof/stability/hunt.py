@@ -13,6 +13,7 @@ from firproof.parameters import Precision
 from firproof.stability.cases import HUNT, Case
 from firproof.stability.contenders import Contender
 from firproof.stability.digits import MARGIN, MOST_DIGITS, Truth
+from firproof.stability.measurement import Measurement, measure
 from firproof.stability.scout import scout
 
 MAX_LENGTH, MAX_ORDER, MAX_EXPONENT = 8, 4, 12
@@ -29,7 +30,7 @@ class _Input:
 
 def hunt(
     contender: Contender, precision: Precision, ridge: float, *, examples: int, seed: int
-) -> Case:
+) -> Measurement:
     """The score is the digits lost beyond those allowed: a hard problem earns nothing."""
 
     def case_of(drawn: _Input) -> Case:
@@ -56,7 +57,7 @@ def hunt(
         return lost(drawn) >= least
 
     shrunk = find_smallest(_inputs(), loses_as_much, examples=examples, seed=seed, shrinks=examples)
-    return case_of(shrunk or worst.case)
+    return measure(case_of(shrunk or worst.case), [contender])
 
 
 def _inputs() -> st.SearchStrategy[_Input]:

@@ -1,7 +1,9 @@
 """The two comparisons: on our sweeps and a hunt, or on the caller's recording."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import Executor
 from contextlib import contextmanager
+from functools import partial
 from typing import get_args
 
 import numpy as np
@@ -23,7 +25,8 @@ from firproof.stability.cases import HUNT, RECORDING, SHORT, SWEEPS, Case, Sweep
 from firproof.stability.contenders import CANDIDATE, LATTICE, Contender, Ours, Theirs
 from firproof.stability.digits import MARGIN, MOST_DIGITS
 from firproof.stability.hunt import hunt
-from firproof.stability.measurement import Measurement, measure
+from firproof.stability.measurement import Measurement
+from firproof.stability.schedule import hunt_all, measure_all
 from firproof.stability.verdicts import ungated, verdict
 
 # The direct solve costs order³ a sample, and a run holds about 120 bytes a sample.
@@ -43,12 +46,13 @@ def compare(
     sweeps: Sequence[str] = (),
     examples: int = 250,
     seed: int = DEFAULT_SEED,
+    executor: Executor | None = None,
     progress: Progress = no_progress,
 ) -> Report:
     """Run `sweeps` (by default all, and the hunt) on our formulations and on the candidate.
 
     `precision` defaults to float64 with a candidate, and to both without. `min_digits` gates the
-    candidate, or else our lattice.
+    candidate, or else our lattice. The executor never changes the report, nor runs the candidate.
     """
     precisions = _checked(candidate, precision, ridge, min_digits, order)
     check_whole("length", length, 2, MAX_LENGTH)
@@ -60,16 +64,13 @@ def compare(
 
     chosen = sweeps or (known if examples else SWEEPS)
     grid = Sweeps(order, ridge, length, seed)
-    measurements = []
+    swept = (case for sweep in SWEEPS if sweep in chosen for case in grid.cases(sweep))
+    cases = (case.rounded(p) for case in swept for p in precisions)
+    search = partial(hunt, ridge=ridge, examples=examples, seed=seed)
     with _contenders(candidate) as contenders:
-        for sweep in SWEEPS:
-            for case in grid.cases(sweep) if sweep in chosen else ():
-                measurements += [measure(case.rounded(p), contenders, progress) for p in precisions]
-        hunts = [(one, p) for one in contenders for p in precisions if HUNT in chosen]
-        for done, (contender, its_precision) in enumerate(hunts):
-            progress(f"hunt for {contender.name} in {its_precision}", done, len(hunts))
-            case = hunt(contender, its_precision, ridge, examples=examples, seed=seed)
-            measurements.append(measure(case, [contender]))
+        measurements = list(measure_all(cases, contenders, executor, progress))
+        if HUNT in chosen:
+            measurements += hunt_all(search, contenders, precisions, executor, progress)
     inputs = f"Order {order}, {min(SHORT, length):,} samples a case and {length:,} a long run"
     return _report(measurements, candidate, min_digits, inputs, seed)
 
@@ -83,6 +84,7 @@ def compare_on(
     ridge: float = 1.0,
     min_digits: float | None = None,
     order: int = 8,
+    executor: Executor | None = None,
     progress: Progress = no_progress,
 ) -> Report:
     """As `compare`, on the observed signal y: one channel, or `[channels, n]`.
@@ -100,12 +102,14 @@ def compare_on(
     check_noise_var(noise_var)
     _check_within("noise_var", noise_var, 0, MAX_VARIANCE)
 
-    measurements = []
+    labels = [f"channel {n + 1}" if len(channels) > 1 else RECORDING for n in range(len(channels))]
+    cases = (
+        Case(RECORDING, label, channel, order, noise_var, ridge).rounded(p)
+        for label, channel in zip(labels, channels, strict=True)
+        for p in precisions
+    )
     with _contenders(candidate) as contenders:
-        for number, channel in enumerate(channels, 1):
-            label = f"channel {number}" if len(channels) > 1 else RECORDING
-            case = Case(RECORDING, label, channel, order, noise_var, ridge)
-            measurements += [measure(case.rounded(p), contenders, progress) for p in precisions]
+        measurements = list(measure_all(cases, contenders, executor, progress))
     inputs = f"Order {order}, noise_var {noise_var:g}, {channels.shape[1]:,} samples"
     return _report(measurements, candidate, min_digits, inputs, DEFAULT_SEED)
 

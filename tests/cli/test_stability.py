@@ -6,7 +6,7 @@ from click.testing import CliRunner
 
 from firproof.cli import main
 
-QUICK = ["--length", "5e1", "--order", "3"]
+QUICK = ["--length", "5e1", "--order", "3", "--jobs", "1"]
 PORT = """
 from firproof.formulations.correct import FORMULATIONS
 
@@ -49,6 +49,14 @@ def test_a_recording_replaces_the_sweeps():
     assert run.exit_code == 0
     assert "noise_var 0.25, 50 samples" in run.stdout
     assert "float64" not in run.stdout
+
+
+def test_jobs_change_nothing_and_a_candidates_words_come_back_from_the_workers(tmp_path):
+    (tmp_path / "port.py").write_text("def estimate(y, order, noise_var):\n    return 1 / 0\n")
+    call = ["port.py:estimate", *QUICK, "--sweep", "burst", "--sweep", "hunt", "--examples", "3"]
+    one, two = (stability(*call, "-v", "--jobs", jobs).stdout for jobs in "12")
+    assert one == two
+    assert "return 1 / 0" in two
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,7 @@
+import pickle
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 
@@ -5,8 +9,9 @@ from firproof import fast, reference
 from firproof.formulations.correct import FORMULATIONS
 from firproof.harness.calling import CandidateStopped
 from firproof.parameters import InputError
+from firproof.report import to_json
 from firproof.results import Status
-from firproof.stability import compare, compare_on
+from firproof.stability import compare, compare_on, schedule
 from firproof.stability.cases import SWEEPS, Sweeps
 from firproof.stability.contenders import Ours
 from firproof.stability.hunt import hunt
@@ -37,7 +42,7 @@ def test_the_lattice_keeps_13_digits_on_noisy_cases_and_never_breaks(sweep):
 
 
 def test_the_hunt_shrinks_a_total_loss_to_a_few_numbers():
-    case = hunt(Ours("footnote-3"), "float64", 1.0, examples=100, seed=0)
+    case = hunt(Ours("footnote-3"), "float64", 1.0, examples=100, seed=0).case
     assert len(case.y) <= 4
     exact = np.array(reference.estimate(case.y, case.order, case.noise_var), float)
     got = FORMULATIONS["footnote-3"](case.y, case.order, case.noise_var)
@@ -46,9 +51,7 @@ def test_the_hunt_shrinks_a_total_loss_to_a_few_numbers():
 
 @pytest.mark.parametrize("precision", ["float64", "float32"])
 def test_the_hunt_finds_real_errors_in_the_lattice_but_no_break(precision):
-    measured = measure(
-        hunt(Ours("lattice"), precision, 1.0, examples=100, seed=0), [Ours("lattice")]
-    )
+    measured = hunt(Ours("lattice"), precision, 1.0, examples=100, seed=0)
     assert measured.allowed.kept < measured.traces["lattice"].kept < 16
 
 
@@ -132,12 +135,37 @@ def test_overflow_is_a_result():
     assert "not finite" in result.counterexample["formulations"]["lattice"]["break"]["cause"]
 
 
-def test_progress_moves_within_a_long_run():
-    seen = []
-    compare_on(
-        np.resize(NOISY, 3000), precision="float32", progress=lambda *step: seen.append(step)
-    )
-    assert any(0 < done < total for _, done, total in seen)
+class Pickling(ThreadPoolExecutor):
+    """As strict as a pool of processes about what it is sent, and quicker to start."""
+
+    sent = 0
+
+    def submit(self, task):
+        self.sent += 1
+        return super().submit(pickle.loads(pickle.dumps(task)))
+
+
+def test_an_executor_changes_nothing_and_never_runs_the_candidate():
+    def port(y, order, noise_var):
+        assert threading.current_thread() is threading.main_thread()
+        if order == 16:
+            raise CandidateStopped("took too long")
+        return fast.estimate(y, order, noise_var) * (1 + 1e-9)
+
+    for sweeps, tasks in (["order"], 4), (["hunt"], len(FORMULATIONS)):
+        settings = {"min_digits": 8, "sweeps": sweeps, "length": 10, "examples": 3}
+        with Pickling(2) as pool:
+            spread = compare(port, executor=pool, **settings)
+        assert pool.sent == tasks
+        assert to_json(spread) == to_json(compare(port, **settings))
+
+
+def test_progress_moves_within_a_long_run_even_with_an_executor(monkeypatch):
+    monkeypatch.setattr(schedule, "LONG", 8 * 2999)
+    y, seen = np.resize(NOISY, 3000), []
+    with Pickling(2) as pool:
+        compare_on(y, precision="float32", executor=pool, progress=lambda *step: seen.append(step))
+    assert any(0 < done < total == 3000 for _, done, total in seen)
 
 
 @pytest.mark.parametrize(
