@@ -5,13 +5,10 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any, Literal
 
+import numpy as np
 from mpmath import mpf
 
-from firproof.parameters import (
-    InputError,
-    check_filter,
-    check_whole,
-)
+from firproof.parameters import InputError, check_filter, check_whole
 from firproof.reference import equations
 from firproof.reference.equations import State
 from firproof.reference.linear import Matrix, Number, Vector, diagonal, dot, plus, solve
@@ -35,8 +32,8 @@ def estimate(
     route: Literal["solve", "recursion"] = "solve",
 ) -> list[mpf]:
     """The paper's estimate of every sample, by equation (4) or by Lemma 2(a)'s recursion."""
-    variance, delta = _exact_parameters(order, noise_var, ridge, digits)
-    if route not in _ROUTES:
+    order, variance, delta, digits = _exact_parameters(order, noise_var, ridge, digits)
+    if not isinstance(route, str) or route not in _ROUTES:
         raise InputError(f"route must be 'solve' or 'recursion', not {route!r}")
     array = exact_samples(y)
     samples = [exact(value) for value in array]
@@ -69,7 +66,9 @@ def estimate_at(
     progress: Progress = no_progress,
 ) -> list[mpf]:
     """The estimates of the samples at the 0-based `indices`: one pass over y, one solve each."""
-    variance, delta = _exact_parameters(order, noise_var, ridge, digits)
+    order, variance, delta, digits = _exact_parameters(order, noise_var, ridge, digits)
+    if not np.iterable(indices):
+        raise InputError(f"indices must be a list such as [0, 9], not {indices!r}")
     samples, wanted = exact_samples(y), list(indices)
     for index in wanted:
         check_whole(f"each of the indices into {len(samples)} samples", index, 0, len(samples) - 1)
@@ -87,7 +86,7 @@ def weights(
     y: Any, order: int, noise_var: Number, *, ridge: Number = 1, digits: int = 50
 ) -> list[mpf]:
     """w_n, after all of y, newest tap first."""
-    variance, delta = _exact_parameters(order, noise_var, ridge, digits)
+    order, variance, delta, digits = _exact_parameters(order, noise_var, ridge, digits)
     samples = exact_samples(y)
     (state,) = states_at(samples, [len(samples)], order, variance, delta)
     taps = [[Fraction(i == j) for j in range(order)] for i in range(order)]
@@ -100,9 +99,9 @@ def cumulative_loss(
     """L_n(u) of Definition 1, for the fixed filter u."""
     taps = [exact(value) for value in exact_samples(u, "u")]
     check_whole("the length of u", len(taps), 1)
-    variance, delta = _exact_parameters(len(taps), noise_var, ridge, digits)
+    order, variance, delta, digits = _exact_parameters(len(taps), noise_var, ridge, digits)
     samples = exact_samples(y)
-    (state,) = states_at(samples, [len(samples)], len(taps), variance, delta)
+    (state,) = states_at(samples, [len(samples)], order, variance, delta)
     # The paper's expansion before (8): uᵀA_n u − 2uᵀΣ(Y_i 𝐘_i − c) + ΣY_i².
     quadratic = dot(taps, [dot(row, taps) for row in state.gram])
     return rounded(quadratic - 2 * dot(taps, state.moment) + state.gram[0][0] - delta, digits)
@@ -110,10 +109,10 @@ def cumulative_loss(
 
 def best_in_hindsight(x: Any, order: int, noise_var: Number, *, digits: int = 50) -> list[mpf]:
     """The fixed filter with the least expected error on the clean signal x, newest tap first."""
-    variance, _ = _exact_parameters(order, noise_var, 1, digits)
+    order, variance, _, digits = _exact_parameters(order, noise_var, 1, digits)
     clean = exact_samples(x, "x")
     (sums,) = states_at(clean, [len(clean)], order, Fraction(0), Fraction(0))
-    noise = diagonal(equations.noise_energy(len(clean), int(order), variance))
+    noise = diagonal(equations.noise_energy(len(clean), order, variance))
     gram = [plus(row, 1, added) for row, added in zip(sums.gram, noise, strict=True)]
     return [rounded(tap, digits) for tap in solve(gram, sums.moment)]
 
@@ -141,10 +140,11 @@ def _apply_weights(state: State, rows: Matrix, ridge: Fraction, digits: int) -> 
 
 def _exact_parameters(
     order: int, noise_var: Number, ridge: Number, digits: int
-) -> tuple[Fraction, Fraction]:
+) -> tuple[int, Fraction, Fraction, int]:
+    """Checked, and as Python's own numbers: numpy's integers would wrap around."""
     check_filter(order, noise_var, ridge)
     check_whole("digits", digits, 1, MAX_DIGITS)
-    return exact(noise_var), exact(ridge)
+    return int(order), exact(noise_var), exact(ridge), int(digits)
 
 
 def _resolution(samples: Vector) -> tuple[Fraction, Fraction]:

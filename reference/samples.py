@@ -15,8 +15,11 @@ def exact_samples(samples: Any, name: str = "y") -> NDArray[Any]:
     """A 1-D array of the same values: float64 where that holds them all, else Fractions."""
     if np.ma.is_masked(samples):
         raise InputError(f"{name} has masked samples; fill or remove them first")
-    # Left to itself, numpy would round the large integers in a list that also holds floats.
-    array = np.asarray(samples, dtype=None if hasattr(samples, "dtype") else object)
+    try:
+        # Left to itself, numpy would round the large integers in a list that also holds floats.
+        array = np.asarray(samples, dtype=None if hasattr(samples, "dtype") else object)
+    except ValueError:
+        raise InputError(f"{name} must be one-dimensional, but it holds arrays") from None
     if array.ndim != 1:
         raise InputError(f"{name} must be one-dimensional, but its shape is {array.shape}")
     if array.dtype.kind not in "biufO":

@@ -4,13 +4,15 @@ from fractions import Fraction
 import mpmath
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from firproof import InputError, reference
 from firproof.reference import equations
-from firproof.reference.precision import confirmed, exact
+from firproof.reference.precision import confirmed, exact, rounded
 from firproof.reference.sums import states_at
+
+HUGE = Fraction(2**600)
 
 wild_floats = st.floats(allow_nan=False, allow_infinity=False) | st.integers(-2, 2).map(float)
 numbers = wild_floats | st.integers() | st.fractions(max_denominator=9)
@@ -29,6 +31,15 @@ def assert_digits(got, truth, digits=50):
     st.sampled_from([1, 1e-30, Fraction(7, 3)]),
     st.sampled_from([1, 50, 120]),
 )
+# With too few digits to start from, two runs agree on a wrong answer to each of these.
+@example([0, -1, HUGE], 3, HUGE, HUGE**-2, 5)
+@example([-1, HUGE + HUGE**-2, 1, HUGE**-2], 3, HUGE**-2, HUGE, 5)
+@example([-1, -HUGE, 2, 2 * HUGE**2], 3, 1 / HUGE, 1 / HUGE, 5)
+@example([0, 1, 0, 1], 2, HUGE, 1 / HUGE, 5)
+@example([1, -HUGE, -1], 3, 0, HUGE**-2, 5)
+@example([0, 1 / HUGE + HUGE**-2, 2, 1 / HUGE], 3, 0, HUGE**-2, 5)
+# An estimate that is too small for any rounded run.
+@example([HUGE**-2, 1], 3, 0, HUGE**2, 5)
 def test_every_digit_asked_for_is_right(y, order, noise_var, ridge, digits):
     problem = [exact(v) for v in y], order, exact(noise_var), exact(ridge)
     truth, options = equations.by_solving(*problem), {"ridge": ridge, "digits": digits}
@@ -56,6 +67,7 @@ def test_an_answer_that_cancels_to_nothing_or_nearly(nudge):
     "y",
     [
         [2**53 + 1, 0.5, 3],
+        [-(2**53) - 1, 0.5, 3],
         np.array([2**63 - 1, -(2**63), 3]),
         np.array([-(2**53) - 1, 1, 3]),
         np.array([2**64 - 1, 1, 3], np.uint64),
@@ -69,6 +81,37 @@ def test_samples_are_taken_exactly(y):
     truth = equations.by_solving([exact(v) for v in y], 2, Fraction(1))
     assert_digits(reference.estimate(y, 2, 1), truth)
     assert_digits(reference.estimate_at(y, [2, 1, 2], 2, 1), [truth[2], truth[1], truth[2]])
+
+
+def test_an_empty_array_of_integers_has_no_estimates():
+    assert reference.estimate(np.empty(0, int), 2, 1) == []
+
+
+@pytest.mark.parametrize("kind", [np.int8, np.uint8, np.int64, np.uint64])
+def test_numpy_integers_do_not_wrap_around(kind):
+    y = [1, 2, -1, 3] * 70
+    for call in (
+        lambda order, digits: reference.estimate(y[:5], order, 1, digits=digits),
+        lambda order, digits: reference.estimate_at(y, [0, 270], order, 1, digits=digits),
+        lambda order, digits: reference.weights(y, order, 1, digits=digits),
+        lambda order, digits: reference.best_in_hindsight(y, order, 1, digits=digits),
+        lambda _, digits: reference.cumulative_loss([0.1], y, 1, digits=digits),
+    ):
+        assert call(kind(2), kind(127)) == call(2, 127)
+
+
+def test_the_default_ridge_is_the_paper_s():
+    y, half = [1, 2, -1, 3, 0, 2], Fraction(1, 2)
+    assert_digits(reference.weights(y, 3, half), [Fraction(w, 1529) for w in (1035, -30, 334)])
+    assert reference.cumulative_loss([2], [], 0) == equations.cumulative_loss([2], [], 0) == 4
+
+
+def test_sums_are_exact_whatever_the_gap_between_two_samples():
+    for gap in range(90):
+        with np.errstate(all="raise"):
+            (state,) = states_at(np.array([2.0**gap, 1, 3.0**-670]), [3], 1, 0, 0)
+            (pair,) = states_at(np.array([2.0**gap, 1]), [2], 1, 0, 0)
+        assert pair.moment == [4**gap + 1] == [state.moment[0] - exact(3.0**-670) ** 2]
 
 
 def test_sums_over_many_blocks_are_exact_even_with_every_bit_set():
@@ -95,6 +138,23 @@ def test_the_precision_rises_until_two_runs_agree():
     assert_digits(confirmed(cancelling, 50, lost_digits=10), [Fraction(2, 3)])
     with pytest.raises(ArithmeticError, match="could not confirm"):
         confirmed(lambda field: [field(Fraction(1)).context.eps], 5)
+
+
+@pytest.mark.parametrize("lost", range(0, 70, 3))
+def test_every_value_must_agree_and_to_every_digit(lost):
+    def cancelling(field):
+        third = field(Fraction(1, 3))
+        return [third, 10**lost - (third + 10**lost)]
+
+    assert_digits(confirmed(cancelling, 40), [Fraction(1, 3), Fraction(-1, 3)], 40)
+
+
+def test_answers_keep_a_digit_to_spare():
+    """Without one, a value just above a power of two could be off by more than is promised."""
+    value = 1 + Fraction(1, 3 * 10**3)
+    for digits in range(1, 60):
+        got = [rounded(value, digits), *confirmed(lambda field: [field(value)], digits)]
+        assert_digits(got, [value, value], digits + 1)
 
 
 def test_the_global_precision_is_neither_read_nor_changed():
@@ -139,11 +199,13 @@ def test_progress_counts_the_checkpoints():
         ({"y": np.ones(2, complex)}, "complex"),
         ({"y": np.ma.masked_equal([1, 2], 2)}, "masked"),
         ({"y": [[1, 2]]}, "one-dimensional"),
+        ({"y": [[1, 2], np.ones((2, 2))]}, "one-dimensional"),
         ({"order": 0}, "order"),
         ({"noise_var": -1}, "noise_var"),
         ({"ridge": 0}, "ridge"),
         ({"digits": 0}, "digits"),
         ({"route": "guess"}, "route"),
+        ({"route": ["solve"]}, "route"),
     ],
 )
 def test_bad_input_is_named(change, cause):
@@ -151,7 +213,7 @@ def test_bad_input_is_named(change, cause):
         reference.estimate(**{"y": [1, 2], "order": 2, "noise_var": 1, **change})
 
 
-@pytest.mark.parametrize("index", [-1, 2, 0.5])
-def test_an_index_outside_the_signal_is_refused(index):
+@pytest.mark.parametrize("indices", [[-1], [2], [0.5], 1])
+def test_indices_outside_the_signal_or_a_list_are_refused(indices):
     with pytest.raises(InputError, match="indices"):
-        reference.estimate_at([1, 2], [index], 2, 1)
+        reference.estimate_at([1, 2], indices, 2, 1)
