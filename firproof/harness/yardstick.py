@@ -105,7 +105,8 @@ def ratios(got: ArrayLike, exact: ArrayLike, allowance: ArrayLike) -> Floats:
     """Each error over its allowance. NaN, and any error where none is allowed, are infinite."""
     with np.errstate(all="ignore"):
         error = np.abs(np.asarray(got, dtype=np.float64) - np.asarray(exact, dtype=np.float64))
-        allowed = np.where(np.isfinite(allowance), allowance, 0.0)  # an overflow excuses nothing
+        # An allowance that overflowed, or is negative, excuses nothing.
+        allowed = np.where(np.isfinite(allowance) & np.greater(allowance, 0), allowance, 0.0)
         ratio = np.where(error == 0, 0.0, error / allowed)
     return np.where(np.isnan(ratio), np.inf, ratio)
 

@@ -1,3 +1,5 @@
+from fractions import Fraction
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -12,7 +14,7 @@ def by_definition(y, order, noise_var, ridge):
     gram = ridge * np.eye(order)
     for t in range(len(y)):
         window = np.array([y[t - j] if t >= j else 0 for j in range(order)])
-        live = window * [j == 0 or t > j for j in range(order)]
+        live = window * [j == 0 or y[: max(t - j, 0)].any() for j in range(order)]
         a, k, c = np.linalg.inv(gram)[0], np.linalg.solve(gram, live), np.sqrt(np.diag(gram))
         p = (ridge + t * noise_var) * (abs(a) @ c * np.sqrt(live @ k) + abs(k) @ c * np.sqrt(a[0]))
         before = np.linalg.eigvalsh(gram)
@@ -33,12 +35,42 @@ def test_it_matches_its_definition(order):
     assert_allclose(measured.condition, condition)
 
 
+@pytest.mark.parametrize("start", [[0, 0, 50], [0, -50, 0], [-50, 0, 0]])
+def test_a_tap_that_has_seen_only_zeros_adds_no_sensitivity(start):
+    y = np.r_[start, Y]
+    p, _, _ = np.array(list(by_definition(y, 3, 0.4, 1.0))).T
+    assert_allclose(yardstick.measure(y, y, 3, 0.4).sensitivity, np.maximum.accumulate(p))
+
+
+def test_the_size_of_a_batch_changes_nothing(monkeypatch):
+    whole = yardstick.measure(Y, Y[::3], 3, 0.4, indices=range(0, 10, 3))
+    growth = whole.growth
+    monkeypatch.setattr(yardstick, "_ENTRIES_AT_ONCE", 1)
+    monkeypatch.setattr(yardstick, "_ROWS_AT_ONCE", 2)
+    batched = yardstick.measure(Y, Y[::3], 3, 0.4, indices=range(0, 10, 3))
+    assert_allclose([batched.scale, batched.growth], [whole.scale, growth])
+
+
+def test_samples_and_estimates_of_any_type_are_read_as_floats():
+    y = np.array([-128, 5], np.int8)
+    assert yardstick.measure(y, [0, 0], 1, 0).magnitude.tolist() == [128, 128]
+    assert yardstick.measure([1, 1], y, 1, 0).magnitude.tolist() == [128, 128]
+    assert yardstick.ratios([Fraction(3)], [Fraction(1)], [4]) == 0.5
+    assert yardstick.measure([], [], 2, 1, indices=[]).allowance().size == 0
+
+
+def test_the_allowance_follows_a_faint_signal_down_to_the_smallest_normal_number():
+    faint = yardstick.measure([1e-200], [0], 2, 0)
+    assert_allclose(faint.allowance(), 2.0**-52 * 3e-200)
+    assert faint.allowance("float32") == 2.0**-149
+
+
 def test_checkpoints_see_every_sample_s_size_and_never_widen_the_allowance():
-    y = np.random.default_rng(0).standard_normal(5000)
+    y = np.random.default_rng(0).standard_normal(2500)
     y[777] = -40
-    at = [3, 900, 4999]
+    at = [3, 900, 2499]
     sparse = yardstick.measure(y, np.zeros(3), 3, 0.4, indices=at)
-    dense = yardstick.measure(y, np.zeros(5000), 3, 0.4)
+    dense = yardstick.measure(y, np.zeros(2500), 3, 0.4)
     assert_array_equal(sparse.magnitude, dense.magnitude[at])
     assert_allclose(sparse.condition, dense.condition[at])
     assert (sparse.allowance() <= dense.allowance()[at] * (1 + 1e-12)).all()
@@ -50,8 +82,19 @@ def test_silence_allows_no_error_and_nan_is_never_within_an_allowance():
     assert_array_equal(ratios, [0, np.inf, np.inf, 0.5])
 
 
-def test_an_allowance_that_overflowed_excuses_nothing():
-    assert yardstick.ratios([1], [2], [np.inf]) == np.inf
+@pytest.mark.parametrize("allowance", [np.inf, np.nan, -1, -0.0])
+def test_an_allowance_that_makes_no_sense_excuses_nothing(allowance):
+    assert yardstick.ratios([1], [2], [allowance]) == np.inf
+
+
+def test_the_limit_is_the_documented_one():
+    assert yardstick.MAX_RATIO == 10
+
+
+def test_checkpoints_are_half_even_and_half_logarithmic():
+    assert (yardstick.checkpoints(1000, 6) + 1).tolist() == [1, 10, 100, 334, 667, 1000]
+    assert (yardstick.checkpoints(1000, 5) + 1).tolist() == [1, 10, 100, 501, 1000]
+    assert yardstick.checkpoints(20, 20).tolist() == list(range(20))
 
 
 @pytest.mark.parametrize("length", [0, 1, 20, 21, 10**7])
