@@ -53,6 +53,13 @@ class Case:
         zeros_pass = self.y[:-1].any() and self.accepts(np.zeros(len(self.y)))
         return not (echo_passes or zeros_pass)
 
+    @property
+    def amplitude(self) -> float:
+        """The largest sample that is really judged: a spike in the estimates can leave the
+        tolerance wider than the samples after it."""
+        sizes = np.abs(self.y)
+        return float(sizes.max(initial=0, where=self.tolerance <= WIDEST_TOLERANCE * sizes))
+
     def head(self, length: int) -> "Case":
         """The filter is causal, so the start of a case is a case."""
         return replace(
@@ -113,12 +120,12 @@ def _confirm(case: Case, ridge: float) -> None:
 def _tolerance(
     y: Floats, expected: Floats, order: int, noise_var: float, growth: Floats, scope: Scope
 ) -> Floats:
-    """(MARGIN·u·√t·G + absorbed)·(m + p). Between checkpoints, the next one's figure holds."""
+    """(MARGIN·u·√t·W + absorbed)·(m + p). Between checkpoints, the next one's figure holds."""
     at = yardstick.checkpoints(len(y), _YARDSTICK_POINTS)
     size = np.maximum.accumulate(np.abs(expected))
     stick = yardstick.measure(y, size[at], order, noise_var, scope.ridge, at)
-    worst = np.maximum(stick.growth, growth[at])
-    widening = worst * np.sqrt(np.maximum(worst / SAFE_GROWTH, 1))
+    carried = stick.growth * np.sqrt(np.maximum(stick.growth / SAFE_GROWTH, 1))
+    widening = np.maximum(carried, growth[at])
     tolerance = MARGIN * stick.allowance(scope.precision) * widening
     tolerance += stick.scale * _absorbed(y, scope)[at]
     between: Floats = tolerance[np.searchsorted(at, np.arange(len(y)))]
@@ -126,7 +133,7 @@ def _tolerance(
 
 
 def _energy_growth(y: Floats, order: int, ridge: float) -> Floats:
-    """A floor under the yardstick's G, for updates such as P −= k·(P𝐘)ᵀ.
+    """A floor under the widening W, for updates such as P −= k·(P𝐘)ᵀ.
 
     They round the two triangles of P differently. That asymmetry never decays, while P does, as
     1/energy. With one tap there are no triangles, and only the steepest rise counts.
@@ -140,9 +147,13 @@ def _energy_growth(y: Floats, order: int, ridge: float) -> Floats:
 
 
 def _absorbed(y: Floats, scope: Scope) -> Floats:
-    """The share of A made of terms too small to move it. Their loss adds up as t, not as √t."""
+    """The share of A made of terms too small to move it. Their loss adds up as t, not as √t.
+
+    So does the rounding of w, at up to u/4 a sample: while A stands still, w takes equal steps.
+    """
+    eps = float(np.finfo(scope.precision).eps)
     shares = np.square(y) / (scope.ridge + np.cumsum(np.square(y)))
-    return np.cumsum(shares * (shares < np.finfo(scope.precision).eps))
+    return np.cumsum(np.maximum(shares, eps / 4) * (shares < eps))
 
 
 def _count_within(values: Floats, limit: Floats | float) -> int:

@@ -52,7 +52,7 @@ def _too_few_digits(seen: Sequence[Observation]) -> str | None:
     got = np.concatenate([one.got for one in seen])
     expected = np.concatenate([one.case.expected for one in seen])
     tolerance = np.concatenate([one.case.tolerance for one in seen])
-    for digits in range(1, 17):
+    for digits in range(1, 17) if got.any() else ():  # Zeros would pass for any quiet signal.
         for style, unit, step in (
             ("g", "significant digits", 10 ** (np.floor(np.log10(np.abs(got))) + 1 - digits)),
             ("f", "decimal places", 10.0**-digits),
@@ -65,13 +65,15 @@ def _too_few_digits(seen: Sequence[Observation]) -> str | None:
 
 def _single_precision(seen: Sequence[Observation], scope: Scope) -> str | None:
     coarser = float(np.finfo(np.float32).eps) / float(np.finfo(scope.precision).eps)
-    if all(one.worst <= coarser for one in seen) and all(
-        value in (single, float(f"{single:.9g}"))
-        for one in seen
-        for value, single in zip(one.got.tolist(), one.got.astype(np.float32).tolist(), strict=True)
-    ):
+    if all(one.worst <= coarser and all(map(_is_single, one.got.tolist())) for one in seen):
         return "gives float32 estimates (see --precision)"
     return None
+
+
+def _is_single(value: float) -> bool:
+    """A float32: itself, printed with %.9g, or in the shortest form, as Rust prints it."""
+    single = np.float32(value)
+    return value in (float(single), float(f"{single:.9g}"), float(str(single)))
 
 
 def _mistake(seen: Sequence[Observation], scope: Scope) -> str | None:

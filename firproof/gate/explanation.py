@@ -3,8 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from firproof.exhibits import Code, Exhibit, Table, Text
 from firproof.gate.case import Case
 from firproof.gate.checks import Check
@@ -100,12 +98,13 @@ def coverage(scope: Scope, cases: Sequence[Case]) -> str:
         return f"{', '.join(declared)}. No check of the estimates passed."
 
     def peak(least_order: int) -> str:
-        sizes = (np.abs(case.y).max(initial=0) for case in cases if case.order >= least_order)
+        sizes = (case.amplitude for case in cases if case.order >= least_order)
         return f"{max(sizes, default=0):.2g}"
 
+    longest = max(cases, key=lambda case: len(case.y))
     higher = f" ({peak(2)} above order 1)" if peak(2) not in (peak(1), "0") else ""
     return (
         f"{', '.join(declared)}. The checks that passed reach orders "
-        f"{spans(case.order for case in cases)}, {max(len(case.y) for case in cases):,} samples "
-        f"and an amplitude of {peak(1)}{higher}."
+        f"{spans(case.order for case in cases)}, {len(longest.y):,} samples "
+        f"(at order {longest.order}) and an amplitude of {peak(1)}{higher}."
     )

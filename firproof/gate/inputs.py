@@ -29,8 +29,9 @@ DEFAULT_EXAMPLES = 100
 LONG_RUN = 135_000
 """Past 2¹⁷, so that 16-bit and 17-bit counters wrap."""
 
-# Every small order, then both sides of the sizes that buffers and vector units come in.
-_ORDERS = (*range(1, 18), 20, 24, 31, 32, 33, 40, 48, 63, 64)
+# Every small order, both sides of the sizes that buffers come in, and past 32 every remainder
+# that a vector unit of 8 can leave.
+_ORDERS = (*range(1, 18), 20, 24, *range(31, 41), 48, 63, 64)
 _LOUDEST = {"float32": 2e7, "float64": 1e30}  # In float32, fourth powers must still fit.
 
 
@@ -101,14 +102,10 @@ class Inputs:
             yield self._named("noisy-tone", 2, 40, level, 0.09 * level**2)
         # A gradual rise reaches sizes at which a sudden start would excuse any output.
         top = min(loudest, self.scope.max_amplitude or math.inf) / math.sqrt(self.scope.ridge)
-        for order, end in ((3, 1e6), (1, 1e3), (1, 1e5), (1, 1e10), (1, top)):
-            end = min(end, top)
-            rise = np.geomspace(min(0.3, end), end, 16 + 14 * round(math.log10(max(end, 10))))
-            y = np.r_[rise, np.full(16, end)]
-            y *= np.sign(_signal("white", len(y))) * np.random.default_rng(0).uniform(
-                0.6, 1, len(y)
-            )
-            yield self._case(f"rise to {end:.3g}", y, order, end / 3)
+        for order, end in ((3, 1e6), (1, 1e3), (1, 1e10), (1, top), (12, 1e5)):
+            yield self._rise(order, 1 / 3, min(end, top))
+        # At the top of those, the older taps hardly count. Here they do, past 16-bit full scale.
+        yield self._rise(2, 1e3, min(1e5, top))
 
     def drawn(self) -> Cases:
         highest = 0 if self.scope.precision == "float32" else 4
@@ -138,12 +135,14 @@ class Inputs:
     def probes(self) -> Cases:
         """What a known mistake must also reproduce before it is named."""
         highest = max(self.scope.orders)
-        return [*self.everyday(), self._named("white", highest, 8, 1 / highest, 0.013)]
+        yield from self.everyday()
+        yield self._named("white", highest, 8, 1 / highest, 0.013)
+        yield self._named("white", 2, 8, 0.5, 2.6)  # Below 1, a truncated σ² looks ignored.
 
     def long_run(self) -> Cases:
         """Signals that keep changing: on a stationary one, forgetting the past costs nothing."""
         # The last is a whole number of blocks, for any block of a power of two up to 8,192.
-        runs = (33, 600, 0.3), (11, 4200, 0.13), (4, LONG_RUN, 0.016), (1, 13 * 8192, 1)
+        runs = (33, 1100, 0.25), (11, 4200, 0.13), (4, LONG_RUN, 0.016), (1, 13 * 8192, 1)
         for order, length, size in runs:
             level = size / math.sqrt(max(order, self.scope.nearest(order)))
             rng = np.random.default_rng(length)
@@ -157,6 +156,14 @@ class Inputs:
         """`extra` samples after the window has filled."""
         y = level * _signal(family, self.scope.nearest(order) + extra)
         return self._case(f"{family} of size {level:.2g}", y, order, noise_var)
+
+    def _rise(self, order: int, start: float, end: float) -> Case | None:
+        """With a larger σ², the first estimates would dwarf the last and widen their tolerance."""
+        start, decades = min(start, end), round(math.log10(max(end / start, 10)))
+        order = self.scope.nearest(order)
+        y = np.r_[np.geomspace(start, end, 16 + max(14, order) * decades), np.full(16, end)]
+        y *= np.sign(_signal("white", len(y))) * np.random.default_rng(0).uniform(0.6, 1, len(y))
+        return self._case(f"rise to {end:.3g}", y, order, start * end / order**2)
 
     def _case(self, name: str, y: ArrayLike, order: int, noise_var: float) -> Case | None:
         scope = self.scope

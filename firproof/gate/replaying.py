@@ -47,7 +47,8 @@ def judge(
         case: Observation(case, part)
         for (_, case), part in zip(vectors.cases, np.split(got, ends[:-1]), strict=True)
     }
-    mistake = diagnose(list(seen.values()), vectors.scope) if _any_wrong(seen.values()) else None
+    any_wrong = any(one.worst > 1 for one in seen.values())
+    mistake = diagnose(list(seen.values()), vectors.scope) if any_wrong else None
 
     def result(check: Check) -> Result:
         if not check.judges_estimates:
@@ -60,10 +61,6 @@ def judge(
         return explanation.passed(check, cases, max(seen[case].worst for case in cases))
 
     return plan.report(name, [result(check) for check in plan.checks])
-
-
-def _any_wrong(observations: Iterable[Observation]) -> bool:
-    return any(one.worst > 1 for one in observations)
 
 
 def _plan(

@@ -108,9 +108,8 @@ def _from_record(record: Mapping[str, Any], scope: Scope) -> Case:
         raise InputError("y, expected and tolerance must be lists of one length")
     if not np.isfinite([y, expected, tolerance]).all() or np.any(tolerance < 0):
         raise InputError("y, expected and tolerance must be finite, and no tolerance negative")
-    case = Case(
-        str(record["name"]), y, record["order"], float(record["noise_var"]), expected, tolerance
-    )
+    name = str(record.get("name") or "unnamed")
+    case = Case(name, y, record["order"], float(record["noise_var"]), expected, tolerance)
     if not case.can_fail:
         raise InputError("its tolerance is so wide that zeros or the input itself would pass")
     return case

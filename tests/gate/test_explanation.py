@@ -33,6 +33,7 @@ def test_the_size_of_a_mistake_is_found(name):
         (FAULTS["six-decimals"].implementation, "too few digits: 6 decimal places"),
         (FAULTS["start-dropped"].implementation, "drops the first d−1 estimates"),
         (lambda *call: fast.estimate(*call).astype(np.float32), "float32"),
+        (lambda *call: [float(str(np.float32(v))) for v in fast.estimate(*call)], "float32"),
     ],
 )
 def test_mistakes_in_the_output_are_named(candidate, said):
@@ -54,6 +55,10 @@ def test_mistakes_in_the_output_are_named(candidate, said):
 )
 def test_an_unknown_mistake_is_not_guessed(candidate):
     assert failure(candidate).figures["mistake"] is None
+
+
+def test_zeros_are_not_short_printing_however_quiet_the_signal():
+    assert failure(lambda y, *_: 0 * y, max_amplitude=0.01).figures["mistake"] is None
 
 
 def test_one_mistake_is_explained_once():

@@ -7,7 +7,10 @@ import firproof
 from firproof import fast, gate
 from firproof.formulations.correct import FORMULATIONS
 from firproof.formulations.faults import FAULTS, ONLY_IN_FLOAT64
+from firproof.formulations.faults.steps import solved
 from firproof.gate.case import make_case
+from firproof.gate.checks import select
+from firproof.gate.explanation import coverage
 from firproof.gate.inputs import Inputs
 
 IDS = [check.id for check in gate.CHECKS]
@@ -58,6 +61,46 @@ def test_samples_too_faint_to_move_a_float32_sum_are_no_reason_to_fail():
     y = 2.3e-4 * np.random.default_rng(0).choice([-1.0, 1.0], 20_000)
     case = make_case("", y, 1, 0.25, gate.Scope("float32"))
     assert case.ratios(FORMULATIONS["solve"](case.y, 1, 0.25)).max() < 0.5
+
+
+def test_a_long_silence_is_no_reason_to_fail_the_recursion_on_the_weights():
+    """It takes the same step at every zero, and the roundings do not cancel."""
+    case = make_case("", np.r_[np.zeros(12_000), 1, 1], 1, 0.1, gate.Scope("float32"))
+    assert case.ratios(FORMULATIONS["lemma-2"](case.y, 1, case.noise_var)).max() < 0.5
+
+
+@pytest.mark.parametrize("orders", [None, [8]])
+def test_saturation_at_16_bits_is_caught_above_order_1(orders):
+    def saturating(y, order, noise_var):
+        return fast.estimate(y.clip(-32768, 32767) if order > 1 else y, order, noise_var)
+
+    assert not firproof.check(saturating, orders=orders, only=["magnitudes"])
+
+
+def test_saturation_of_the_older_taps_alone_is_caught():
+    def saturated(windows):
+        return np.c_[windows[:, 0], windows[:, 1:].clip(-32768, 32767)]
+
+    assert not firproof.check(partial(solved, window=saturated), only=["magnitudes"])
+
+
+@pytest.mark.parametrize("remainder", range(8))
+def test_a_fault_in_the_tail_of_a_vector_loop_is_caught(remainder):
+    def port(y, order, noise_var):
+        return fast.estimate(y, order - (order > 32 and order % 8 == remainder), noise_var)
+
+    cases = select(["orders"])[0].cases(Inputs(gate.Scope()))
+    assert not all(case.accepts(port(case.y, case.order, case.noise_var)) for case in cases)
+
+
+def test_the_verdict_claims_no_amplitude_that_a_spike_left_unjudged():
+    case = make_case("", np.geomspace(0.5, 500, 40), 2, 1e20, gate.Scope())
+    assert len(case.y) == 40
+    assert case.accepts(case.expected + np.r_[np.zeros(39), 500])
+    assert "amplitude of 5e+02" not in coverage(gate.Scope(), [case])
+    assert "amplitude of 5e+02" in coverage(
+        gate.Scope(), [make_case("", case.y, 2, 1, gate.Scope())]
+    )
 
 
 def test_a_loud_start_is_no_reason_to_fail_sherman_morrison():

@@ -20,6 +20,11 @@ def test_a_file_from_the_first_release_still_judges():
     assert not gate.replay(FAULTS["ridge-1.0001"].implementation, vectors)
 
 
+def test_a_case_needs_no_name(tmp_path):
+    (tmp_path / "v.json").write_text(STORED.read_text().replace('"name"', '"note"'))
+    assert gate.replay(fast.estimate, gate.Vectors.read(tmp_path / "v.json"))
+
+
 @pytest.mark.parametrize("precision", ["float64", "float32"])
 def test_vectors_survive_a_file(precision, tmp_path):
     text = gate.Vectors.make(gate.Scope(precision)).to_json()

@@ -117,6 +117,9 @@ MISTAKES = {
     "variance-squared": Fault(
         "squares noise_var, which is already σ²", with_arguments(noise_var=np.square)
     ),
+    "variance-truncated": Fault(
+        "truncates noise_var to a whole number, as atoi does", with_arguments(noise_var=np.trunc)
+    ),
     "gram-overwritten": Fault(
         "has = for += in A, which keeps only the last sample", with_steps(gram=delayed)
     ),
