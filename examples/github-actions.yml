@@ -23,7 +23,7 @@ jobs:
           FIRPROOF_SOURCE: ${{ vars.FIRPROOF_SOURCE }}
         run: python -m pip install "firproof @ ${FIRPROOF_SOURCE:?set this repository variable}"
       - name: Build the port
-        run: cc -O2 -o port port.c
+        run: cc -O2 -o port port.c -lm
       - name: Check the port
         run: >
           firproof check --command './port {order} {noise_var}'

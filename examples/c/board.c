@@ -10,6 +10,10 @@
 #define REAL firproof_real
 #include "filter.h"
 
+#if FIRPROOF_MAX_ORDER > MAX_ORDER
+#error "the vectors need more taps than the filter holds: see --orders"
+#endif
+
 int main(void)
 {
     static filter f;

@@ -68,12 +68,11 @@ def target_options(run: Callable[..., Outcome]) -> Callable[..., Outcome]:
 
 def limit_options(run: Callable[..., Outcome]) -> Callable[..., Outcome]:
     """Give `run` the arguments `orders`, `max_length` and `max_amplitude`, None by default."""
-    run = click.option("--max-amplitude", type=float, help="The largest |sample| that it takes.")(
-        run
-    )
-    run = click.option("--max-length", type=int, help="The most samples that it takes.")(run)
-    return click.option(
+    orders = click.option(
         "--orders",
         metavar="LIST",
         help="The orders that it takes, such as 16 or 1-8,12.  [default: 1-64]",
-    )(run)
+    )
+    length = click.option("--max-length", type=int, help="The most samples that it takes.")
+    size = click.option("--max-amplitude", type=float, help="The largest |sample| that it takes.")
+    return orders(length(size(run)))

@@ -91,6 +91,8 @@ class DirectRunner(Runner):
             raise
         except (Exception, SystemExit) as error:
             raise raised(error) from error
+        if any(y.shape != call.y.shape for y, call in zip(copies, calls, strict=True)):
+            raise CandidateError("changed the shape of the array that it was given")
         return [
             Answer(np.concatenate([piece for piece in pieces if piece is not None]), y)
             for pieces, y in zip(zip(*turns, strict=True), copies, strict=True)
@@ -99,7 +101,7 @@ class DirectRunner(Runner):
     def _pieces(self, call: Call, y: NDArray[np.floating]) -> Iterator[NDArray[np.float64]]:
         settings = int(call.order), float(call.noise_var)
         if not self.streams:
-            yield _as_estimates(self._implementation(y, *settings), len(y))
+            yield _as_estimates(self._implementation(y, *settings), len(call.y))
             return
         stream = self._implementation(*settings)
         start = 0

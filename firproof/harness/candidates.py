@@ -5,7 +5,6 @@ with Target("port.py:estimate").open() as runner:
 """
 
 import shlex
-import shutil
 from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import dataclass
 
@@ -61,14 +60,17 @@ class Command:
     @property
     def words(self) -> list[str]:
         try:
-            return shlex.split(self.name)
+            words = shlex.split(self.name)
         except ValueError as error:
             raise InputError(f"cannot read the command {self.name!r}: {error}") from None
+        if not words:
+            raise InputError("the command is empty")
+        # As mere arguments they could be ignored, and half of a pipeline would get the verdict.
+        for word in {"|", "||", "&&", "<", ">"}.intersection(words):
+            raise InputError(f"the command runs without a shell: to use {word}, wrap it in sh -c")
+        return words
 
     def open(self) -> AbstractContextManager[Runner]:
-        program = next(iter(self.words), "")
-        if shutil.which(program) is None:
-            raise InputError(f"cannot find an executable {program!r} to run the command")
         return nullcontext(CommandRunner(self.words, self.timeout))
 
 

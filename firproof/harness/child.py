@@ -12,6 +12,7 @@ from typing import IO
 import psutil
 
 from firproof.harness.calling import CandidateError, CandidateStopped
+from firproof.parameters import InputError
 
 # Far more than an estimate and a line of logging need.
 BYTES_A_CALL = 1 << 20
@@ -27,9 +28,18 @@ class Child:
     def __init__(self, arguments: Sequence[str], stdin: int) -> None:
         self.stdout = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
         self.stderr = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
-        self._process = subprocess.Popen(
-            arguments, stdin=stdin, stdout=self.stdout, stderr=self.stderr, start_new_session=True
-        )
+        try:
+            self._process = subprocess.Popen(
+                arguments,
+                stdin=stdin,
+                stdout=self.stdout,
+                stderr=self.stderr,
+                start_new_session=True,
+            )
+        except OSError as error:
+            self.stdout.close()
+            self.stderr.close()
+            raise InputError(f"cannot run the command {arguments[0]!r}: {error.strerror}") from None
 
     def has_ended(self, within: float = 0) -> bool:
         with suppress(subprocess.TimeoutExpired):

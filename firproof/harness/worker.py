@@ -30,7 +30,8 @@ def load(target: str) -> Implementation:
     try:
         found: object = functools.reduce(getattr, name.split("."), module)
     except AttributeError:
-        raise InputError(f"cannot find TARGET {target}: {place} has no {name!r}") from None
+        # Say which module it was: a built-in one may have hidden the user's.
+        raise InputError(f"cannot find TARGET {target}: {module!r} has no {name!r}") from None
     if not callable(found):
         raise InputError(f"TARGET {target} is not a function or a class")
     return found

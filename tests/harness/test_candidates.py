@@ -60,6 +60,15 @@ def test_only_one_real_number_a_sample_is_an_answer(returned, said):
         run(InProcess(lambda *_: returned))
 
 
+def test_reshaping_the_input_in_place_is_no_answer():
+    def grows(y, *_):
+        y.resize(5, refcheck=False)
+        return Y
+
+    with pytest.raises(CandidateError, match="changed the shape"):
+        run(InProcess(grows))
+
+
 def test_exact_numbers_and_nan_are_answers():
     assert run(InProcess(lambda *_: [Fraction(1, 2), 1, np.inf])) == [0.5, 1, np.inf]
 
@@ -109,6 +118,13 @@ def test_a_missing_target_is_the_callers_error(name):
         run(Target(name))
 
 
+def test_a_module_that_python_hides_is_told_from_the_users(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "time.py").write_text("f = print")
+    with pytest.raises(InputError, match="built-in"):
+        run(Target("time:f"))
+
+
 def test_a_target_with_a_missing_dependency_is_the_candidates_error(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "port.py").write_text("import no_such_module")
@@ -135,7 +151,13 @@ def test_a_bad_command_is_a_result(line, said):
         run(Command(line))
 
 
-@pytest.mark.parametrize("line", ["./no-such-program", "", "cat 'unclosed"])
+def test_each_order_may_have_its_own_program(tmp_path):
+    (tmp_path / "port2").write_text("#!/bin/sh\ncat")
+    (tmp_path / "port2").chmod(0o755)
+    assert run(Command(f"{tmp_path}/port{{order}}")) == Y.tolist()
+
+
+@pytest.mark.parametrize("line", ["./no-such-program", "", "cat 'unclosed", "cat | tac"])
 def test_a_command_that_cannot_start_is_the_callers_error(line):
     with pytest.raises(InputError, match="command"):
         run(Command(line))
