@@ -12,8 +12,8 @@ from firproof.results import Progress, Report
 def audit(claims: tuple[str, ...], seed: int, progress: Progress) -> Report:
     """Give a verdict on each claim of the paper.
 
-    Name a claim to see it in full: statement, working and numbers. A claim passes when its verdict
-    is the expected one, so a statement that is rightly refuted is a finding and not a failure.
+    Name a claim to see it in full: statement, working and numbers. The run passes when each verdict
+    is as expected, so a statement that is rightly refuted is a finding and not a failure.
     """
     from firproof.proofs_check import claims as paper
 

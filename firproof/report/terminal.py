@@ -13,7 +13,7 @@ from rich.measure import Measurement
 from rich.segment import Segments
 
 from firproof.exhibits import Code, Equation, Exhibit, Table, Text
-from firproof.report.words import column_kinds, outcome, printable, tally, verdicts
+from firproof.report.words import column_kinds, outcome, printable, status_word, tally, verdicts
 from firproof.results import Report, Result, Status
 
 _PROSE_WIDTH = 100
@@ -27,8 +27,8 @@ _STYLES: dict[str, str] = {
     Status.INCONCLUSIVE: "bold yellow",
     Status.SKIPPED: "dim",
     Status.EXPECTED_FAILURE: "cyan",
+    "refuted": "bold magenta",
 }
-_REFUTED = "bold magenta"
 _RULE_UNDER_HEAD = rich.box.Box("    \n    \n -  \n" + "    \n" * 5, ascii=True)
 
 
@@ -67,7 +67,8 @@ class _Printer:
         for result in report.results:
             if (report.in_full or not result.ok) and (details := self.exhibits(result.details)):
                 label = f"== {result.id}: {result.verdict or result.status} =="
-                paragraphs += [self.prose(label, f"bold {_STYLES[result.status]}"), *details]
+                style = _STYLES.get(status_word(result), "")
+                paragraphs += [self.prose(label, f"bold {style}"), *details]
         status = outcome(report)
         last_line = f"{status.upper()}: {tally(report)} (seed {report.seed})"
         scope = self.prose(f"Scope: {report.scope}") if report.scope else ""
@@ -79,12 +80,9 @@ class _Printer:
         if not results:
             return ""
         columns = {
-            "status": [self.text(result.status, _STYLES[result.status]) for result in results],
+            "status": [self.word(status_word(result)) for result in results],
             "check": [self.text(result.id) for result in results],
-            "verdict": [
-                self.text(result.verdict or "", _REFUTED if result.verdict == "refuted" else "")
-                for result in results
-            ],
+            "verdict": [self.word(result.verdict or "") for result in results],
             "summary": [self.text(result.summary) for result in results],
         }
         if not any(columns["verdict"]):
@@ -143,6 +141,9 @@ class _Printer:
     def text(self, text: str, style: str = "") -> rich.text.Text:
         """rich reads no markup in a Text object, as it would in a string."""
         return rich.text.Text(self.encodable(text), style, overflow="fold")
+
+    def word(self, word: str) -> rich.text.Text:
+        return self.text(word, _STYLES.get(word, ""))
 
     def measure(self, text: rich.text.Text) -> Measurement:
         """The widths of the longest word and of the longest line."""

@@ -8,11 +8,12 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from typing import Literal
 
-from firproof.results import Report, Status
+from firproof.results import Report, Result, Status
 
 ColumnKind = Literal["number", "label", "prose"]
 
 NOTHING_HELD = "no check passed, so nothing was shown"
+AS_EXPECTED = "as expected"
 
 _LONGEST_LABEL = 32
 _NUMBER = re.compile(r"[-+−<>≤≥]? ?\d[\d.,/]*(e[-+]?\d+)?( ?%| dB| ± \S+)?")
@@ -39,10 +40,15 @@ def outcome(report: Report) -> Status:
     return Status.PASSED if report.ok else Status.INCONCLUSIVE
 
 
+def status_word(result: Result) -> str:
+    """Beside a claim's name, "passed" would be read as "true"."""
+    return AS_EXPECTED if result.verdict and result.status is Status.PASSED else result.status
+
+
 def tally(report: Report) -> str:
     """Such as "12 passed, 1 skipped"."""
-    counts = Counter(result.status for result in report.results)
-    parts = [f"{counts[status]} {status}" for status in Status if counts[status]]
+    counts = Counter(map(status_word, report.results))
+    parts = [f"{counts[word]} {word}" for word in (*Status, AS_EXPECTED) if counts[word]]
     return ", ".join([*parts, NOTHING_HELD] if checked_nothing(report) else parts)
 
 

@@ -60,6 +60,12 @@ def test_outcome_and_findings_come_first_and_failures_lead_the_details(mixed):
     assert places == sorted(places)
 
 
+def test_a_refuted_claim_is_never_said_to_have_passed(mixed):
+    page = Page(replace(mixed, results=mixed.results[:1]))
+    assert {"As expected", "as expected", "Verdicts: 1 refuted."} <= set(page.texts)
+    assert not [words for words in page.values("class") if "passed" in words]
+
+
 def test_the_same_report_gives_the_same_page_whatever_matplotlibs_settings(illustrated):
     first = to_html(illustrated)
     with matplotlib.rc_context({"text.usetex": True, "svg.fonttype": "none"}):

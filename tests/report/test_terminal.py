@@ -42,7 +42,7 @@ def test_a_log_gets_findings_table_failures_scope_and_seed(shown, mixed):
         "",
         "status            check   verdict  summary",
         "----------------- ------- -------- ------------",
-        "passed            holds   refuted  σ² is fine",
+        "as expected       holds   refuted  σ² is fine",
         "failed            breaks           too large",
         "inconclusive      unsure           too few runs",
         "skipped           unfit            not a stream",
@@ -55,7 +55,7 @@ def test_a_log_gets_findings_table_failures_scope_and_seed(shown, mixed):
         "",
         "Scope: orders 1 to 4",
         "Verdicts: 1 refuted",
-        "FAILED: 1 passed, 1 failed, 1 inconclusive, 1 skipped, 1 expected-failure (seed 7)",
+        "FAILED: 1 failed, 1 inconclusive, 1 skipped, 1 expected-failure, 1 as expected (seed 7)",
     ]
 
 
