@@ -13,9 +13,9 @@ __all__ = ["CLAIMS", "audit"]
 
 TITLE = "Audit of Moon and Weissman, Competitive On-line Linear FIR MMSE Filtering"
 SCOPE = (
-    "A claim passes when its computed verdict is the expected one. Proved means shown symbolically "
-    "for every order d, given the standard facts that it names; checked is evidence, not proof; "
-    "refuted means an exact counterexample; unchecked is beyond the machine."
+    "Proved means shown symbolically for every order d, given the standard facts that it names; "
+    "checked is evidence, not proof; refuted means an exact counterexample; unchecked means that "
+    "nothing was shown. The run passes when every verdict is as expected, true claim or false."
 )
 
 

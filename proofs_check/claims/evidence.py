@@ -8,10 +8,11 @@ from hypothesis.strategies import SearchStrategy
 
 from firproof.exhibits import Exhibit, Table, Text
 from firproof.harness.search import find_smallest
+from firproof.parameters import InputError
 from firproof.proofs_check.claims.claim import Outcome, Verdict
 from firproof.proofs_check.claims.intervals import Real, sign, written
 from firproof.proofs_check.claims.printing import plain
-from firproof.proofs_check.claims.steps import Relation, Step
+from firproof.proofs_check.claims.steps import Relation, Step, check_relation
 from firproof.proofs_check.claims.symbols import SHARES, SLACKS
 
 # The control's search stops at its first find. This many cases make a miss all but impossible.
@@ -33,6 +34,10 @@ class Proof:
     trusts: Sequence[str]
     gaps: Sequence[str] = ()
     refutes: Mapping[str, str] | None = None
+
+    def __post_init__(self) -> None:
+        if all(step.left == step.right for step in self.steps):
+            raise InputError("a proof needs a step whose sides differ")
 
     @property
     def earns(self) -> Verdict:
@@ -92,6 +97,9 @@ class Comparison(Generic[C]):
     relation: Relation
     sides: Callable[[C], tuple[Real, Real]]
     given: Callable[[C], Mapping[str, bool]] = lambda case: {}
+
+    def __post_init__(self) -> None:
+        check_relation(self.relation)
 
     def hypotheses(self, case: C) -> dict[str, bool]:
         return {**case.hypotheses(), **self.given(case)}

@@ -20,8 +20,10 @@ def findings(claims: Sequence[Claim], results: Sequence[Result]) -> list[Exhibit
     holds = [f"Proved for every order d: {_ids(having(Verdict.PROVED))}."]
     holds += [f"Checked, not proved: {claim.summary}." for claim in having(Verdict.CHECKED)]
     fails = [f"{claim.place[0].upper()}{claim.place[1:]} {claim.summary}." for claim in serious]
+    mended = [by_id[c.id].figures["corrected"] == Verdict.PROVED for c in errors[Weight.PROOF]]
     fails += [
-        f"The printed proof of Theorem 1(1) has {len(errors[Weight.PROOF])} false steps.",
+        f"The printed proof of Theorem 1(1) has {len(mended)} false steps, "
+        f"{'each' if all(mended) else sum(mended)} with a proved correction.",
         f"Harmless slips, which reach no result: {_ids(errors[Weight.HARMLESS])}.",
     ]
     rows = [

@@ -63,11 +63,15 @@ class Setting:
         return met
 
     def described(self) -> dict[str, str]:
+        up = self.noise[0][0]
+        fair = self.noise == ((up, Fraction(1, 2)), (-up, Fraction(1, 2)))
+        law = "{} with chances {}".format(*map(listed, zip(*self.noise, strict=True)))
+        steady = len(set(self.signal)) == 1
         shown = {
             "d": str(self.order),
             "n": str(self.length),
-            "x": listed(self.signal),
-            "N": "one of {} with chances {}".format(*map(listed, zip(*self.noise, strict=True))),
+            "x": f"{self.signal[0]} throughout" if steady else listed(self.signal),
+            "N": f"±{up} with equal chances" if fair else f"one of {law}",
             "σ²": str(self.noise_var),
             "K": str(self.signal_bound),
             "M": str(self.noise_bound),

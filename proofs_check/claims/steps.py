@@ -1,17 +1,20 @@
 """One step of a proof: an identity or an inequality between symbolic expressions.
 
 A step is true when algebra shows it, false when exact numbers break it, and otherwise undecided.
+It speaks only of the points where its sides are defined: that a denominator is not zero, or that
+a matrix has an inverse, is for the proof to name among the facts that it trusts.
 """
 
 import random
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal
+from typing import Literal, get_args
 
 import sympy
 
 from firproof.exhibits import Equation
+from firproof.parameters import InputError
 from firproof.proofs_check.claims.printing import relation_lines, where_lines
 from firproof.proofs_check.claims.symbols import (
     SHARES,
@@ -30,6 +33,12 @@ TRIALS = 200
 _VALUES = [sympy.Rational(value) for value in ("0", "1", "2", "3", "1/2", "1/10", "-1", "-2")]
 
 
+def check_relation(relation: str) -> None:
+    """Any other sign would be printed as given and judged as ≤."""
+    if relation not in get_args(Relation):
+        raise InputError(f"relation must be '=' or '≤', not {relation!r}")
+
+
 @dataclass(frozen=True)
 class Step:
     """`where` holds definitions and hypotheses, substituted in order."""
@@ -40,6 +49,9 @@ class Step:
     right: Expr
     where: Mapping[Expr, Expr] | None = None
 
+    def __post_init__(self) -> None:
+        check_relation(self.relation)
+
     @cached_property
     def gap(self) -> Expr:
         """right − left, with `where` put in and the noise averaged out."""
@@ -49,8 +61,10 @@ class Step:
         return evaluated(gap, Mean)
 
     def is_shown(self) -> bool:
+        if not _means_what_it_says(self.gap):
+            return False
         if self.relation == "=":
-            return all(_numerator(part) == 0 for part in coefficients(self.gap))
+            return all(map(_is_zero, coefficients(self.gap)))
         # This reaches every share in (0, 1], and 0 follows by continuity.
         shares = {share: 1 / (1 + sympy.Dummy(nonnegative=True)) for share in SHARES}
         return sympy.factor(evaluated(self.gap).doit().xreplace(shares)).is_nonnegative is True
@@ -76,8 +90,20 @@ class Step:
         return [replace(first, heading=heading), *rest, *where_lines(self.where or {})]
 
 
-def _numerator(expression: Expr) -> Expr:
-    return sympy.expand(sympy.together(expression).as_numer_denom()[0])
+def _means_what_it_says(gap: Expr) -> bool:
+    """sympy negates a sum whose range runs backwards, and takes a limit from one side only. It
+    also takes a share for positive, so nothing may jump where one is 0."""
+    ranges = [limits for each in gap.atoms(sympy.Sum, sympy.Product) for limits in each.limits]
+    return (
+        all((high - low + 1).is_nonnegative for _, low, high in ranges)
+        and all(limit.args[2].is_infinite for limit in gap.atoms(sympy.Limit))
+        and (not gap.has(*SHARES) or bool(gap.is_rational_function(*SHARES)))
+    )
+
+
+def _is_zero(expression: Expr) -> bool:
+    numerator, denominator = map(sympy.expand, sympy.together(expression).as_numer_denom())
+    return bool(numerator == 0 and denominator != 0)
 
 
 _FIRST = sympy.ImmutableMatrix([1, 0])

@@ -8,8 +8,10 @@ two moments.
 from typing import Any, TypeAlias
 
 import sympy
-from sympy import MatAdd, MatrixSymbol, Symbol, symbols
+from sympy import MatAdd, MatMul, MatrixSymbol, Symbol, symbols
 from sympy.printing.precedence import PRECEDENCE
+
+from firproof.parameters import InputError
 
 Expr: TypeAlias = Any
 
@@ -51,9 +53,12 @@ class Dot(sympy.Expr):  # type: ignore[misc]
 
     def value(self) -> Expr:
         left, right = (side.doit() for side in self.args)
-        if left.has(MatrixSymbol):
-            return sympy.Add(*(scale for scale, _ in _terms(left.T * right)))
-        return left.as_explicit().dot(right.as_explicit())
+        if not left.has(MatrixSymbol):
+            return left.as_explicit().dot(right.as_explicit())
+        terms = _terms(left.T * right)
+        if any(leftover for _, leftover in terms):
+            raise InputError(f"{self} must join two columns, with each number in them a Dot")
+        return sympy.Add(*(scale for scale, _ in terms))
 
     def _sympystr(self, printer: Any) -> str:
         return "{}ᵀ{}".format(*self._sides(printer))
@@ -74,12 +79,16 @@ class Mean(sympy.Expr):  # type: ignore[misc]
 
     is_commutative = is_real = True
 
+    def __new__(cls, of: Expr, deviation: Expr = sigma) -> Expr:
+        """σ is an argument so that a step's `where` reaches it."""
+        return super().__new__(cls, of, deviation)
+
     @property
     def free_symbols(self) -> set[Expr]:
-        return set(self.args[0].free_symbols) - {N}
+        return set(super().free_symbols) - {N}
 
     def value(self) -> Expr:
-        moments = (1, 0, sigma**2)
+        moments = (1, 0, self.args[1] ** 2)
         powers = sympy.Poly(self.args[0], N).terms()
         return sum(factor * moments[power] for (power,), factor in powers)
 
@@ -112,7 +121,7 @@ def _terms(matrix: Expr) -> list[tuple[Expr, tuple[Expr, ...]]]:
     for term in MatAdd.make_args(matrix.doit().expand().doit()):
         if term.is_ZeroMatrix:
             continue
-        scale, factors = term.as_coeff_matrices()
+        scale, factors = MatMul(*MatMul.make_args(term)).as_coeff_matrices()
         chain: list[Expr] = []
         start = None
         for factor in factors:

@@ -42,10 +42,13 @@ class Judge:
                 if self._judge(name).status is not Status.PASSED
             )
         figures: dict[str, object] = {"place": claim.place, "uses": list(claim.uses)}
-        details = _details(claim.printed, printed, f"Statement: {claim.place}", _readings(claim))
+        heading = f"Statement: {claim.place}"
+        details = [replace(claim.printed.formula, heading=heading), *_readings(claim)]
+        details += _working(claim.printed, printed, "Verdict")
         if claim.corrected:
             figures |= {"weight": str(claim.weight), "corrected": str(corrections[0].verdict)}
-            details += _details(claim.corrected, corrections[0], "Correction", [])
+            details.append(replace(claim.corrected.formula, heading="Correction"))
+            details += _working(claim.corrected, corrections[0], "Verdict on the correction")
         cases = [outcome.case for judgement in judged for outcome in judgement.outcomes]
         case = next(filter(None, cases), None)
         return Result(claim.id, status, summary, str(printed.verdict), figures, case, details)
@@ -78,12 +81,8 @@ def _readings(claim: Claim) -> list[Exhibit]:
     return [Text(text, heading) for heading, text in notes.items() if text]
 
 
-def _details(
-    statement: Statement, judgement: Judgement, heading: str, readings: Sequence[Exhibit]
-) -> list[Exhibit]:
-    details = [replace(statement.formula, heading=heading), *readings]
-    for outcome in judgement.outcomes:
-        details += outcome.working
+def _working(statement: Statement, judgement: Judgement, heading: str) -> list[Exhibit]:
+    working = [shown for outcome in judgement.outcomes for shown in outcome.working]
     footing = ", ".join(f"{name} ({verdict})" for name, verdict in judgement.footing.items())
     closing = [f"{judgement.verdict.capitalize()}.", footing and f"It rests on {footing}."]
-    return [*details, Text(" ".join(filter(None, [*closing, statement.note])), "Verdict")]
+    return [*working, Text(" ".join(filter(None, [*closing, statement.note])), heading)]

@@ -15,6 +15,9 @@ def test_a_named_claim_is_printed_in_full_and_a_refutation_is_no_failure(tmp_pat
     assert done.exit_code == 0
     for part in ("exp(−t′C)", "By hand", "1 ≤ about 0.6746995", "Correction", "Taken on trust"):
         assert part in done.stdout
+    assert "Verdict\nRefuted." in done.stdout
+    assert "Verdict on the correction\nProved." in done.stdout
+    assert not [line for line in done.stdout.splitlines() if "passed" in line]
     stored = json.loads((tmp_path / "audit.json").read_text(encoding="utf-8"))
     (result,) = stored["results"]
     assert (result["id"], result["status"], result["verdict"]) == ("lemma-3b", "passed", "refuted")

@@ -35,7 +35,7 @@ by_lemma_2c = {size_R: phi1 * s * old * size_Y, new: phi2 * old}
 EQ_20 = Claim(
     id="eq-20",
     place="(20)",
-    summary="a factor ‖𝐘‖ is lost when Lemma 2(c) is put in",
+    summary="putting in Lemma 2(c) loses a factor ‖𝐘‖ and shifts its index",
     uses=["eq-15", "lemma-2c"],
     damage="A transcription could lose an exponent, but this one is missing from all five lines "
     "of the chain. Restoring it alone does not mend the counterexample: the index is off too.",
@@ -86,7 +86,10 @@ EQ_20 = Claim(
                 Step(
                     "no square", summand, "≤", (size_Y * s * old + sigma**2) ** 2 * old, by_lemma_2c
                 ),
-                trusts=["adding 𝐘𝐘ᵀ to A lowers no eigenvalue, so μ_t ≤ μ_{t−1}"],
+                trusts=[
+                    "adding 𝐘𝐘ᵀ to A lowers no eigenvalue, so μ_t ≤ μ_{t−1}",
+                    "the extra term t = n on the right is not negative",
+                ],
             ),
             Search(corrected_20, printed_20, short, SCOPE, EXAMPLES),
         ],
@@ -216,9 +219,11 @@ EQ_22_23 = Claim(
     corrected=Statement(
         Equation(
             "(21) ≤ Σ_{t′ ≤ n/d} 2d³ T_{dt′+d−1}(0) exp(−t′C/4) + d T_{dt′+d−1}((σ² − ε)t′), "
-            "for 0 < ε < σ² and with d(K + M)² for ‖𝐘‖²",
-            r"(21)\leq\sum_{t'=0}^{\lfloor n/d\rfloor}2d^3\,T_{dt'+d-1}(0)\,e^{-t'C/4}"
-            r"+d\,T_{dt'+d-1}((\sigma^2-\epsilon)t'),\quad\|\mathbf{Y}\|^2\to d(K+M)^2",
+            "for the corrected (21) and its T, with d(K + M)² for ‖𝐘‖² and 0 < ε < σ²",
+            r"\mathrm{corrected}\ (21)\leq\sum_{t'=0}^{\lfloor n/d\rfloor}"
+            r"2d^3\,T_{dt'+d-1}(0)\,e^{-t'C/4}"
+            r"+d\,T_{dt'+d-1}((\sigma^2-\epsilon)t'),\quad\|\mathbf{Y}\|^2\to d(K+M)^2"
+            r",\ 0<\epsilon<\sigma^2",
         ),
         Verdict.PROVED,
         [

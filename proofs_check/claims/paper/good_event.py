@@ -67,8 +67,9 @@ CONSTANT_F = Claim(
     id="constant-f",
     place="the definition of F after (19)",
     summary="F is built on a bound that the entries can exceed",
-    reading="F takes the place of F_AB in (17), so it needs this bound on the entries G of both "
-    "matrices, at least on the event ‖W‖₁ ≤ ε and for ε as small as the proof takes it.",
+    reading="The paper implies this step without printing it. F takes the place of F_AB in (17), "
+    "so it needs this bound on the entries G of both matrices, at least on the event ‖W‖₁ ≤ ε and "
+    "with σ² − εF > 0.",
     weight=Weight.PROOF,
     printed=Statement(
         Equation("G ≤ max(K² + σ², M²)", r"G_{AB}\leq\max(K^2+\sigma^2,\,M^2)"),
@@ -183,7 +184,10 @@ EQ_18_19 = Claim(
                     "≤",
                     sigma**2 * Dot(u, u),
                 ),
-                trusts=["Rayleigh: λ_d is the least value of the form over unit vectors"],
+                trusts=[
+                    "Rayleigh: λ_d is the least value of the form over unit vectors",
+                    "a mean of such forms keeps their floor",
+                ],
             ),
             Search(with_one, with_f, events, SCOPE),
         ],

@@ -11,7 +11,19 @@ from firproof.proofs_check.claims.intervals import Real
 from firproof.proofs_check.claims.paper.losses import b, quadratic, r, x
 from firproof.proofs_check.claims.setting import Setting, fractions, settings
 from firproof.proofs_check.claims.steps import Step
-from firproof.proofs_check.claims.symbols import Dot, Mean, N, Symmetric, d, n, sigma, t, u, v
+from firproof.proofs_check.claims.symbols import (
+    Dot,
+    Mean,
+    N,
+    Symmetric,
+    d,
+    n,
+    sigma,
+    t,
+    u,
+    v,
+    whole1,
+)
 from firproof.reference.equations import best_in_hindsight, window
 from firproof.reference.linear import Vector, diagonal, dot, plus, plus_outer, solve
 
@@ -66,6 +78,7 @@ padded = Comparison("the corrected û attains (2)", "=", partial(_errors, correc
 j = sympy.Symbol("j", integer=True, positive=True)
 tap = sympy.Symbol("u_j", real=True)
 B = Symmetric("B", d, d)
+noisy_samples, within_n = sympy.Sum(1, (t, j, n)), {n: j + whole1}
 
 HINDSIGHT_OPTIMUM = Claim(
     id="hindsight-optimum",
@@ -86,7 +99,7 @@ HINDSIGHT_OPTIMUM = Claim(
                 padded,
                 Setting(2, 2, fractions("1 1")),
                 "The error of u is ((1 − u₁)² + (1 − u₁ − u₂)² + 2u₁² + u₂²)/2. The formula gives "
-                "(5/11, 2/11), and the minimum is at (3/7, 2/7).",
+                "(5/11, 2/11), with an error of 53/121. The minimum is 3/7, at (3/7, 2/7).",
             )
         ],
     ),
@@ -107,7 +120,11 @@ HINDSIGHT_OPTIMUM = Claim(
                         (x - r) ** 2 + sigma**2 * tap**2,
                     ),
                     Step(
-                        "tap j sees noise from time j on", sympy.Sum(1, (t, j, n)), "=", n - j + 1
+                        "tap j ≤ n sees noise from time j on",
+                        noisy_samples,
+                        "=",
+                        n - j + 1,
+                        within_n,
                     ),
                     Step(
                         "so the error is a quadratic with that matrix B, least at v",
@@ -117,8 +134,11 @@ HINDSIGHT_OPTIMUM = Claim(
                         {v: B.I * b},
                     ),
                 ],
-                Step("every tap sees n samples of noise", sympy.Sum(1, (t, j, n)), "=", n),
-                trusts=["independent noise samples can be averaged out one at a time"],
+                Step("every tap sees n samples of noise", noisy_samples, "=", n, within_n),
+                trusts=[
+                    "independent noise samples can be averaged out one at a time",
+                    "a positive diagonal plus Σ 𝐱𝐱ᵀ is positive definite, and has an inverse",
+                ],
             ),
             Search(padded, unpadded, settings([1, 2, 3], [3]), "d ≤ 3 and n = 3", examples=15),
         ],

@@ -41,7 +41,10 @@ FOOTNOTE_3 = Claim(
                     "=",
                     identity,
                 ),
-                trusts=["a positive definite matrix has a positive definite inverse"],
+                trusts=[
+                    "a positive definite matrix has a positive definite inverse, so the "
+                    "denominator is at least 1"
+                ],
             )
         ],
         rests_on=["eq-8"],

@@ -96,7 +96,7 @@ LEMMA_3B = Claim(
     summary="the exponent is four times too large",
     uses=["eq-16", "cross-term"],
     reading="W is the mean of ỸỸᵀ over the t′ = ⌊t/d⌋ blocks Ỹ_i = 𝐘_{1+di}, less its expectation, "
-    "so t′ must be at least 1. In the cases below, t = n.",
+    "so t′ must be at least 1. In the cases below, t = n, and a block can reach Y_{n+1}.",
     weight=Weight.PROOF,
     printed=Statement(
         Equation(

@@ -95,7 +95,7 @@ EQ_17 = Claim(
             Proof(
                 [
                     Step(
-                        "the two forms differ by a sum of terms u_a·u_b·E_ab",
+                        "the two forms differ by that of E",
                         Dot(u, A * u) - Dot(u, B * u),
                         "=",
                         Dot(u, E * u),
@@ -112,6 +112,7 @@ EQ_17 = Claim(
                 Step("F = 1/2", u_a * u_b * E_ab, "≤", size / 2, in_range),
                 trusts=[
                     "Rayleigh: λ_d is the least value of the form over unit vectors",
+                    "the form uᵀEu is the sum of the terms u_a·u_b·E_ab",
                     "two functions that are everywhere close have minima as close",
                 ],
             ),

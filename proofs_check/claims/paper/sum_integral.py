@@ -56,8 +56,8 @@ def _corrected(series: Series) -> tuple[Real, Real]:
     return series.total(3), max(series.b, series.c / series.a) ** 2 * (1 + logarithm)
 
 
-cubed = Comparison("as printed, with the exponent 3", "≤", partial(_printed, exponent=3))
-eighth = Comparison("as printed, with the exponent 8", "≤", partial(_printed, exponent=8))
+cubed = Comparison("the bound with the exponent 3", "≤", partial(_printed, exponent=3))
+eighth = Comparison("the bound with the exponent 8", "≤", partial(_printed, exponent=8))
 mended = Comparison("the correction", "≤", _corrected)
 ones = Series(Fraction(1), Fraction(1), Fraction(1), 1)
 sizes = st.sampled_from(fractions("1 2 1/2 10 1/10"))

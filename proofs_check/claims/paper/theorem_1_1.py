@@ -185,8 +185,10 @@ THEOREM_1_1 = Claim(
                     in_matrices,
                 ),
                 trusts=[
-                    "the corner of A⁻¹ falls with t, and Rayleigh's bounds a_t ≤ 1/λ and q ≤ L/λ",
-                    "Δ/λ is at most the rise of ln λ",
+                    "the corner of A⁻¹ falls with t, so D_t is largest where q is",
+                    "Rayleigh's bounds a_t ≤ 1/λ and q ≤ L/λ",
+                    "the floor λ of step 5 starts at 1, rises by Δ ≤ hσ² and has s ≤ S + (λ − 1)/h",
+                    "the differences telescope, and Δ/λ is at most the rise of ln λ",
                 ],
                 gaps=[
                     "step 4, a maximal inequality for the least eigenvalue of a random sum",
@@ -213,6 +215,7 @@ THEOREM_1_1 = Claim(
             "lemma-2a",
             "lemma-2b",
             "lemma-2c",
+            "eq-15",
             "hindsight-optimum corrected",
         ],
         note="The printed proof passes through refuted steps; this one uses none of them. "

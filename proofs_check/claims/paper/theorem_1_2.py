@@ -120,6 +120,9 @@ THEOREM_1_2 = Claim(
                 examples=20,
             ),
         ],
+        note="That start has chance 2^(−m−1). The zeros leave the weight at −m, so the 2 alone "
+        "costs (2m + 1)², while u = 0 loses m² in all. Then regret/n exceeds 3, with a chance that "
+        "outlasts every exp(−α₂m²).",
     ),
     corrected=Statement(
         Equation(
@@ -129,7 +132,8 @@ THEOREM_1_2 = Claim(
         ),
         Verdict.UNCHECKED,
         note="The counterexample shows that no higher power of n will do. That √n does is only "
-        "sketched, at the end of docs/regret-bound.md.",
+        "sketched, at the end of docs/regret-bound.md, for σ² > 0 and with α₁ and α₂ that depend "
+        "on σ² and u too.",
     ),
 )
 
@@ -156,7 +160,9 @@ BOUNDED_MARTINGALE = Claim(
     summary="calls Lemma 1's martingale bounded, but its steps can grow like t",
     uses=["lemma-1"],
     reading="The outline of part 2 calls on the concentration of bounded martingales, which needs "
-    "a bound B on the increments that holds for every t.",
+    "a bound B on the increments that holds for every t. The authors may mean bounded on the "
+    "events of Lemma 3, but the one at time t fails with a chance that is exponentially small in "
+    "t, not in n.",
     weight=Weight.RESULT,
     printed=Statement(
         Equation(
@@ -193,6 +199,8 @@ BOUNDED_MARTINGALE = Claim(
                 examples=10,
             ),
         ],
+        note="The zeros leave the weight at −m, so the increment at the 2 is "
+        "(2m + 1)² − (2m + 2)² + 2m + 1 = −2m − 2.",
     ),
     corrected=Statement(
         Equation(

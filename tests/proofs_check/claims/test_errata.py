@@ -13,8 +13,9 @@ OPENING = """\
 # Errata
 
 Notes on Taesup Moon and Tsachy Weissman, "Competitive On-line Linear FIR MMSE Filtering", for those
-who build on it. None of the errors below touches the filter's own equations. They were found in a
-transcription, so check them against your copy.
+who build on it. The filter and Lemmas 1 and 2 are right as printed, and part 1 of Theorem 1 stands
+with a repaired proof. The rate in part 2 does not. The authors deferred its proof to a later paper,
+which we have not seen. We read a transcription, so check each entry against your copy.
 
 This page is drawn from the results of [`firproof audit`](audit.md), and a test keeps it so.
 `firproof audit ID` prints the working for any entry."""
@@ -60,7 +61,8 @@ def erratum(claim, result):
     lines = [
         claim.reading and f"Reading: {claim.reading}",
         f"Counterexample: {', '.join(f'{name} = {value}' for name, value in case.items())}.",
-        isinstance(first, Counterexample) and f"{first.by_hand} The statement reads {evaluated}.",
+        isinstance(first, Counterexample)
+        and f"{first.by_hand} So “{first.printed.says}” would need {evaluated}.",
         claim.printed.note,
         f"The correction is **{result.figures['corrected']}**. {claim.corrected.note}",
     ]

@@ -6,11 +6,28 @@ from fractions import Fraction
 import pytest
 import sympy
 
+from firproof.parameters import InputError
 from firproof.proofs_check.claims.evidence import Comparison, Counterexample, Proof, Search
 from firproof.proofs_check.claims.intervals import sqrt
 from firproof.proofs_check.claims.setting import Setting, fractions, settings
 from firproof.proofs_check.claims.steps import Step
-from firproof.proofs_check.claims.symbols import A, A_now, Dot, Mean, N, Y, e, k1, phi1, sigma, u, v
+from firproof.proofs_check.claims.symbols import (
+    A,
+    A_now,
+    Dot,
+    Mean,
+    N,
+    Y,
+    d,
+    e,
+    k1,
+    n,
+    phi1,
+    sigma,
+    t,
+    u,
+    v,
+)
 
 x = sympy.Symbol("x", real=True)
 TRUE = Step("", Dot(u, A * v), "=", Dot(v, A * u))
@@ -38,6 +55,37 @@ def test_a_false_step_is_not_shown_and_has_a_witness(left, relation, right):
     step = Step("", left, relation, right)
     assert not step.is_shown()
     assert step.witness() is not None
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        Step("false for d > n + 1", sympy.Sum(1, (t, d, n)), "=", n - d + 1),
+        Step("false from the left", sympy.Limit(abs(x) / x, x, 0), "=", 1),
+        Step("false at 0", 1, "≤", sympy.ceiling(phi1)),
+        Step("0/0", ((x + 1) ** 2 - x**2 - 2 * x - 1) / ((x + 2) ** 2 - x**2 - 4 * x - 4), "=", 0),
+        Step("σ on one side only", Mean(N**2), "=", sigma**2 / 4, {sigma: 2 * sigma}),
+    ],
+    ids=lambda step: step.says,
+)
+def test_a_convention_of_sympy_does_not_show_a_false_step(step):
+    assert not step.is_shown()
+
+
+@pytest.mark.parametrize(
+    "attempt",
+    [
+        lambda: Step("", Dot(u, v * (Y.T * Y).I), "=", Dot(u, v)).is_shown(),
+        lambda: Step("", Dot(A, u), "=", 1).is_shown(),
+        lambda: Step("", 0, "≥", x**2 + 1),
+        lambda: Comparison("", "≥", lambda case: (0, 1)),
+        lambda: Proof([], FALSE, []),
+        lambda: Proof([Step("", x, "=", x)], FALSE, []),
+    ],
+)
+def test_what_the_routine_would_misread_is_refused(attempt):
+    with pytest.raises(InputError):
+        attempt()
 
 
 def test_where_reaches_an_inner_product_inside_a_matrix_product():

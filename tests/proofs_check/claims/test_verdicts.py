@@ -6,6 +6,7 @@ from firproof.exhibits import Equation
 from firproof.proofs_check.claims.claim import Claim, Outcome, Statement, Verdict, Weight
 from firproof.proofs_check.claims.evidence import Proof
 from firproof.proofs_check.claims.findings import findings
+from firproof.proofs_check.claims.steps import Step
 from firproof.proofs_check.claims.verdicts import Judge
 from firproof.results import Status
 
@@ -75,8 +76,9 @@ def test_no_verdict_outranks_its_footing_however_far_down(earned, footing, verdi
 
 
 def test_a_proof_with_gaps_is_only_evidence():
-    assert Proof([], None, [], gaps=["a step"]).earns is CHECKED
-    assert Proof([], None, [], gaps=["a step"], refutes={"d": "1"}).earns is UNCHECKED
+    steps = [Step("", 0, "≤", 1)]
+    assert Proof(steps, None, [], gaps=["a step"]).earns is CHECKED
+    assert Proof(steps, None, [], gaps=["a step"], refutes={"d": "1"}).earns is UNCHECKED
 
 
 def test_a_correction_that_fails_fails_the_claim_and_what_rests_on_it():
