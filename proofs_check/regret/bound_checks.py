@@ -62,7 +62,10 @@ def bound_result(id: str, subject: Subject, findings: Sequence[Finding]) -> Resu
     if worst.error is not None:
         result = failure(id, worst.error)
     elif subject == PAPER:
-        result = Result(id, Status.of(worst.ratio.low <= 1), summary)
+        undecided = worst.ratio.low <= 1 < worst.ratio.mean
+        result = Result(
+            id, Status.INCONCLUSIVE if undecided else Status.of(worst.ratio.mean <= 1), summary
+        )
     else:
         result = Result(id, Status.SKIPPED, f"{summary}, which is not enforced")
     return replace(

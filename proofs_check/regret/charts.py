@@ -51,7 +51,10 @@ def curve_table(curves: Curves) -> Table:
 
 
 def findings_table(findings: Sequence[Finding]) -> Table:
-    rows = [[str(found.case.order), str(found.ratio), str(found.case)] for found in findings]
+    rows = [
+        [str(found.case.order), "no answer" if found.error else str(found.ratio), str(found.case)]
+        for found in findings
+    ]
     return Table(["order", "regret/bound", "case"], rows, "The worst cases, on fresh noise")
 
 

@@ -88,6 +88,8 @@ def _judge(last: Interval, speed_up: Interval, allowed: float) -> tuple[Status, 
         return Status.FAILED, "faster than ln n"
     if speeds_up:
         return Status.INCONCLUSIVE, "speeding up but still small, so try more samples"
+    if last.high < 0:
+        return Status.PASSED, "gaining on the best fixed filter"
     if last.high <= allowed:
         return Status.PASSED, "consistent with ln n"
     if last.low <= allowed:

@@ -3,6 +3,7 @@
 import functools
 import math
 from dataclasses import dataclass
+from decimal import Decimal
 
 import mpmath
 import numpy as np
@@ -21,7 +22,11 @@ class Interval:
     margin: float = 0.0
 
     def __str__(self) -> str:
-        return f"{self.mean:.3g} ± {self.margin:.2g}" if self.margin else f"{self.mean:.3g}"
+        """The mean keeps the margin's last digit, or rounding it would move the interval."""
+        if not self.margin:
+            return f"{self.mean:.3g}"
+        digits = Decimal(self.mean).adjusted() - Decimal(self.margin).adjusted() + 2
+        return f"{self.mean:.{min(max(digits, 3), 15)}g} ± {self.margin:.2g}"
 
     def __truediv__(self, divisor: float) -> "Interval":
         return Interval(self.mean / divisor, self.margin / divisor)

@@ -94,6 +94,8 @@ def study(
         f"{order} ({main.case}). Intervals are {CONFIDENCE:.2%}. Growth on one signal and a search "
         "are evidence, not proof. --json saves the worst cases for --replay."
     )
+    if subject is not PAPER:
+        scope += " A pass trusts the candidate to be causal and to keep to that order."
     return Report(title, results, seed, scope, exhibits)
 
 

@@ -57,13 +57,13 @@ def test_the_check_fails_if_the_papers_filter_is_broken(monkeypatch):
     assert replay(broken, Case.from_record(result.counterexample), seed=1).convicts
 
 
-def test_only_the_whole_interval_above_the_bound_convicts():
+def test_an_estimate_above_the_bound_never_passes_and_only_a_whole_interval_convicts():
     finding = replay(PAPER, Case(1, np.ones(3), NoiseLaw("two-point")), 0)
     verdicts = [
         bound_checks.bound_result("", PAPER, [replace(finding, ratio=ratio)]).status
         for ratio in (Interval(1.05, 0.1), Interval(1.05, 0.01), Interval(np.nan))
     ]
-    assert verdicts == [Status.PASSED, Status.FAILED, Status.FAILED]
+    assert verdicts == [Status.INCONCLUSIVE, Status.FAILED, Status.FAILED]
 
 
 def test_the_bound_is_nearly_attained_by_rare_spikes():

@@ -9,6 +9,7 @@ from firproof.formulations import learners
 from firproof.proofs_check.regret import Case, growth
 from firproof.proofs_check.regret.constant import sharp_constant
 from firproof.proofs_check.regret.curves import TRIALS_KEPT, Curves, Experiment
+from firproof.proofs_check.regret.intervals import Interval
 from firproof.proofs_check.regret.subject import PAPER, Subject
 from firproof.results import Status
 from firproof.signals.noise import NoiseLaw
@@ -45,6 +46,25 @@ def test_a_slow_learner_does_not_pass_for_not_speeding_up():
     result = judged(partial(learners.paper, ridge=300.0))
     assert result.figures["last_decade"]["mean"] < result.figures["decade_before"]["mean"]
     assert result.status is Status.INCONCLUSIVE
+
+
+def test_regret_that_falls_linearly_is_not_called_logarithmic():
+    result = judged(lambda y, order, noise_var: learners.paper(y, 4 * order, noise_var), trials=16)
+    assert result.status is Status.PASSED
+    assert result.summary.startswith("gaining on the best fixed filter")
+
+
+@pytest.mark.parametrize(
+    ("interval", "text"),
+    [
+        (Interval(0.963749, 0.00017), "0.96375 ± 0.00017"),
+        (Interval(34149.2, 47), "34149 ± 47"),
+        (Interval(0.0, np.inf), "0 ± inf"),
+        (Interval(np.nan), "nan"),
+    ],
+)
+def test_a_printed_interval_holds_its_mean(interval, text):
+    assert str(interval) == text
 
 
 def test_a_wild_start_does_not_swamp_the_last_decades():

@@ -13,6 +13,7 @@ from firproof.proofs_check.regret import growth, studies, study
 from firproof.proofs_check.regret.expectation import Batch
 from firproof.proofs_check.regret.hunt import Effort
 from firproof.report import to_json
+from firproof.report.terminal import details_as_text
 from firproof.results import Status
 
 small_study = partial(study, samples=10_000, trials=32)
@@ -84,6 +85,7 @@ def test_a_divergence_that_only_the_adversary_meets_is_saved():
 
     grew, bound, finite, _ = small_study(fragile).results
     assert (grew.status, bound.status, finite.status) == ("passed", "failed", "failed")
+    assert "no answer" in details_as_text(bound)
     case = bound.counterexample
     assert np.abs(case["signal"]).max() + case["noise"]["amplitude"] > 10
 
