@@ -85,7 +85,7 @@ def lemma_result(id: str, findings: Sequence[Finding], seed: int) -> Result:
     gap = float(np.max([finding.lemma_gap for finding in findings]))
     paths, order = sum(finding.paths for finding in findings), findings[0].case.order
     y = np.random.default_rng(seed).uniform(-1, 1, (16, 2 * order + 8))
-    control = lemma_2b_gaps(y, learners.paper(y, order, 0.1, WRONG_RIDGE), order, 0.1).max()
+    control = float(lemma_2b_gaps(y, learners.paper(y, order, 0.1, WRONG_RIDGE), order, 0.1).max())
     return Result(
         id,
         Status.of(gap <= TOLERANCE < control),
