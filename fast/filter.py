@@ -1,6 +1,7 @@
 """The paper's filter for whole arrays and for streams."""
 
 import math
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -8,10 +9,11 @@ from numpy.typing import ArrayLike, NDArray
 
 from firproof.fast.lattice import Lattice
 from firproof.fast.samples import MAX_MAGNITUDE, as_reals, as_samples
-from firproof.parameters import InputError, check_filter, check_whole
+from firproof.fast.state import Array
+from firproof.parameters import MAX_ORDER, InputError, check_filter, check_whole
 
 # `estimate` takes independent signals in groups of about this many stages, to bound its memory.
-_STAGES_AT_ONCE = 2**13
+_STAGES_AT_ONCE = 2 * MAX_ORDER
 
 
 def estimate(
@@ -25,15 +27,11 @@ def estimate(
     limit = _sample_limit(order, noise_var, ridge)
     given = as_reals(y, "y")
     _check_axis(axis, given, "y")
-    samples: NDArray[Any] = np.atleast_2d(given.swapaxes(axis, -1))
+    samples: Array = np.atleast_2d(given.swapaxes(axis, -1))
     out = np.empty(samples.shape)
-    group = max(_STAGES_AT_ONCE // max(int(order) * math.prod(samples.shape[1:-1]), 1), 1)
-    for first in range(0, len(samples) if samples.size else 0, group):
-        target = out[first : first + group].reshape(-1, samples.shape[-1])
+    for group, target in _groups(samples, out, _STAGES_AT_ONCE // int(order)) if out.size else ():
         lattice = Lattice(int(order), ridge, len(target))
-        if not lattice.estimate_into(
-            target, samples[first : first + group], float(noise_var), limit
-        ):
+        if not lattice.estimate_into(target, group, float(noise_var), limit):
             raise _out_of_range(given, "y", limit)
     return out[0] if given.ndim == 1 else out.swapaxes(axis, -1)
 
@@ -74,7 +72,7 @@ class Filter:
         return weights.reshape(*self._channels, -1)
 
     def _process(
-        self, samples: NDArray[Any], channels: tuple[int, ...], chunk: NDArray[Any]
+        self, samples: Array, channels: tuple[int, ...], chunk: Array
     ) -> NDArray[np.float64]:
         if not samples.size:
             return np.empty(samples.shape)
@@ -94,6 +92,17 @@ class Filter:
         return Lattice(self._lattice.order, self._lattice.ridge, math.prod(channels))
 
 
+def _groups(samples: Array, out: Array, most: int) -> Iterator[tuple[Array, Array]]:
+    """Views of at most `most` signals, each with its part of `out` as [signal, time]."""
+    if step := most // math.prod(samples.shape[1:-1]):
+        for first in range(0, len(samples), step):
+            part = slice(first, first + step)
+            yield samples[part], out[part].reshape(-1, out.shape[-1])
+    else:
+        for inner, target in zip(samples, out, strict=True):
+            yield from _groups(inner, target, most)
+
+
 def _sample_limit(order: int, noise_var: float, ridge: float) -> float:
     """Check the parameters. Both a sample's square and its ratio to the ridge must be summable."""
     check_filter(order, noise_var, ridge)
@@ -110,13 +119,13 @@ def _plain(number: Any) -> Any:
     return number.item() if isinstance(number, np.generic) else number
 
 
-def _check_axis(axis: int, array: NDArray[Any], name: str) -> None:
+def _check_axis(axis: int, array: Array, name: str) -> None:
     if not array.ndim:
         raise InputError(f"{name} must be a sequence of samples; put a single one in a list")
     check_whole("axis", axis, -array.ndim, array.ndim - 1)
 
 
-def _out_of_range(array: NDArray[Any], name: str, limit: float) -> InputError:
+def _out_of_range(array: Array, name: str, limit: float) -> InputError:
     as_samples(array, name, limit)
     return InputError(
         f"the estimates of {name} overflow: noise_var or the samples are too large for this ridge"

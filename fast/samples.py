@@ -1,6 +1,7 @@
 """Which samples the fast filter takes, and what it says of the rest."""
 
 import math
+import reprlib
 from numbers import Real
 from typing import Any
 
@@ -39,12 +40,15 @@ def as_reals(y: Any, name: str) -> NDArray[Any]:
         return array
     if array.dtype.kind == "c":
         raise InputError(f"{name} is complex; the filter is defined for real samples only")
-    raise InputError(f"{name} must hold real numbers, not values of type {array.dtype.name}")
+    strays = (reprlib.repr(value) for value in array.flat if not isinstance(value, Real))
+    what = next(strays) if array.dtype == object else f"values of type {array.dtype.name}"
+    raise InputError(f"{name} must hold real numbers, not {what}")
 
 
 def _unusable_sample(array: NDArray[Any], name: str, limit: float) -> InputError:
     """The error for the first sample that is not finite or is larger than `limit`."""
-    index = np.unravel_index(np.argmin(np.abs(array) <= np.float64(limit)), array.shape)
+    usable = (array >= np.float64(-limit)) & (array <= np.float64(limit))
+    index = np.unravel_index(np.argmin(usable), array.shape)
     place = f"{name}[{', '.join(map(str, index))}]" if index else name
     value = array[index]
     if np.isfinite(value):

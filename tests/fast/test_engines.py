@@ -61,6 +61,23 @@ def test_all_three_engines_agree_across_a_block_boundary():
     assert np.concatenate(pieces).tobytes() == whole.tobytes() == fast.estimate(y, 5, 0.3).tobytes()
 
 
+@pytest.mark.parametrize("channels", [1, 2])
+@pytest.mark.parametrize("size", [1, 7, 16, 41, 100])
+def test_numba_numpy_and_floats_leave_the_same_sums_after_a_block_boundary(channels, size):
+    """A sum that is closed at the wrong time can take thousands of samples to change a bit."""
+    y = np.random.default_rng(2).standard_normal((channels, 100))
+    outcomes = set()
+    for mode, step in ("on", size), ("off", size), ("off", 40):
+        fast.set_jit(mode)
+        lattice = Lattice(3, 0.7, channels)
+        lattice.count = 2 * BLOCK - 40
+        pieces = in_chunks(
+            lattice, lambda it, chunk: it.estimate(chunk, 0.3), y, range(0, 100, step)
+        )
+        outcomes.add(np.concatenate(pieces, 1).tobytes() + lattice.state.tobytes())
+    assert len(outcomes) == 1
+
+
 def test_the_engine_suits_the_job():
     mono, stereo = initial(1, 8, 1.0, np.float64), initial(2, 8, 1.0, np.float64)
     fast.set_jit("off")
@@ -99,6 +116,14 @@ def test_without_numba_a_large_job_runs_on_numpy_and_forcing_it_is_refused():
     assert python(code, "auto").stdout == "[0.  0.5]\n"
     assert "needs the [jit] extra" in python(code, "ON").stderr
     assert "FIRPROOF_JIT must be" in python(code, "maybe").stderr
+
+
+def test_numba_is_loaded_at_once_when_it_is_forced(monkeypatch):
+    monkeypatch.setitem(sys.modules, "firproof.fast.compiled", None)
+    fast.set_jit("off")
+    with pytest.raises(InputError, match="needs the"):
+        fast.set_jit("on")
+    assert fast.estimate([1, 2], 2, 0.5).tolist() == [0, 0.5]
 
 
 def test_an_unknown_mode_is_refused():

@@ -11,6 +11,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from firproof import InputError, fast, reference
 from firproof.fast.lattice import Lattice
+from firproof.fast.samples import as_samples
 from firproof.fast.state import BLOCK
 from firproof.harness import yardstick
 from firproof.parameters import MAX_ORDER
@@ -77,9 +78,9 @@ def test_the_lattice_computes_in_the_dtype_that_it_is_given(dtype):
 
 
 def test_the_sums_lose_nothing_between_blocks():
-    """Each block adds less than half an ulp of the ridge, which a plain sum would drop."""
-    lattice = Lattice(1, 2.0**70)
-    energy = lattice.predict(np.ones((1, 8 * BLOCK + 1)), [1]).energy
+    """Each block adds less than half an ulp of the first square, which a plain sum would drop."""
+    y = np.r_[2.0**35, np.zeros(BLOCK - 1), np.ones(8 * BLOCK + 1)]
+    energy = Lattice(1, 1).predict(y[None], [1]).energy
     assert energy[0, 0, -1] == 2.0**70 + 8 * BLOCK
 
 
@@ -123,6 +124,8 @@ def test_any_axis(axis):
     pieces = [stream.process(piece) for piece in np.split(y, [1, 1, 2], axis)]
     assert_array_equal(np.concatenate(pieces, axis), expected)
     assert stream.weights.shape == (*np.delete(y.shape, axis), 3)
+    last = reference.weights(np.moveaxis(y, axis, -1)[-1, -1], 3, 0.3)
+    assert_allclose(stream.weights[-1, -1], np.array(last, float))
 
 
 def test_many_signals_are_independent():
@@ -185,6 +188,17 @@ def test_working_memory_does_not_grow_with_the_length():
     assert beyond_output(30 * BLOCK + 999) < 1.1 * short
 
 
+@pytest.mark.parametrize("shape", [(-1, 2), (1, -1, 2), (2, 1, -1, 2)])
+def test_working_memory_does_not_grow_with_the_number_of_signals(shape):
+    y = noise(8200, 2)
+    tracemalloc.start()
+    out = fast.estimate(y.reshape(shape), 16, 0.3)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < Lattice(16, 1, len(y)).state.nbytes / 4
+    assert_array_equal(out.reshape(y.shape), Lattice(16, 1, len(y)).estimate(y, 0.3))
+
+
 @pytest.mark.parametrize("length", [3, 50, BLOCK + 50])
 @pytest.mark.parametrize(
     ("value", "cause"),
@@ -201,15 +215,22 @@ def test_a_bad_sample_is_named_and_leaves_the_stream_as_it_was(value, cause, len
     assert_array_equal(stream.process(Y[3:]), fast.estimate(Y, 2, 0.5)[3:])
 
 
+@pytest.mark.parametrize("length", [20, 1100, BLOCK + 50])
+def test_a_sample_past_the_limit_is_not_forgotten_by_the_end_of_the_chunk(length):
+    with pytest.raises(InputError, match=r"y\[0\] .*overflow"):
+        fast.estimate(np.r_[2e140, np.ones(length)], 1, 0.5)
+
+
 @pytest.mark.parametrize(
     ("y", "cause"),
     [
         ([1, 2j], "complex"),
         (np.ones(3, complex), "complex"),
         (np.ma.masked_equal([1.0, 2.0], 2), "masked"),
-        ([np.ma.masked_equal([1.0, 2.0], 2)], "masked"),
+        ([[1, 2], np.ma.masked_equal([1.0, 2.0], 2)], "masked"),
         (["1", "2"], "real numbers"),
-        ([1, None], "real numbers"),
+        (np.ones(2, "timedelta64[s]"), "not values of type timedelta"),
+        ([1, None], "real numbers, not None"),
         ([[1, 2], [3]], "rectangular"),
         ([10**400], "overflow"),
         (1.0, "sequence"),
@@ -246,8 +267,22 @@ def test_the_channels_cannot_change():
         stream.process(np.ones((3, 2)))
 
 
+@pytest.mark.parametrize("length", [2, 50])
+def test_the_stated_limits_are_allowed(length):
+    for size, noise_var, ridge in (1e140, 1e280, 1e280), (1e140, 0, 1), (1, 0, 1e-280):
+        y = np.resize([size, -size], length)
+        assert as_samples(y) is y
+        assert np.isfinite(fast.estimate(y, 2, noise_var, ridge=ridge)).all()
+
+
+def test_the_first_sample_past_the_limit_is_the_one_named():
+    with pytest.raises(InputError, match=r"y\[2\] is 2e\+140"):
+        fast.estimate([1e140, -1e140, 2e140], 2, 0, ridge=4)
+    with pytest.raises(InputError, match=r"y\[1\] is -128"):
+        fast.estimate(np.array([0, -128], np.int8), 2, 0, ridge=1e-278)
+
+
 def test_a_small_ridge_lowers_the_limit_on_samples():
-    assert np.isfinite(fast.estimate([1e140, -1e140], 2, 0)).all()
     with pytest.raises(InputError, match=r"y\[1\] .* above 1e\+130"):
         fast.estimate([1, 1e131], 2, 0, ridge=1e-20)
 
@@ -258,8 +293,16 @@ def test_estimates_and_weights_that_overflow_are_refused(length):
     stream.process([0])
     with pytest.raises(InputError, match="weights overflow"):
         _ = stream.weights
-    with pytest.raises(InputError, match="estimates of chunk overflow"):
-        stream.process(np.zeros(length))
+    for value in 0, 1, -1:
+        with pytest.raises(InputError, match="estimates of chunk overflow"):
+            stream.process(np.full(length, value))
+
+
+def test_an_overflow_just_past_the_last_sample_is_no_reason_to_refuse():
+    ridge = 33.5e280 / np.finfo(float).max
+    assert not fast.estimate(np.zeros(34), 2, 1e280, ridge=ridge).any()
+    with pytest.raises(InputError, match="overflow"):
+        fast.estimate(np.zeros(35), 2, 1e280, ridge=ridge)
 
 
 @given(st.lists(st.floats(), max_size=40), st.integers(1, 5), st.floats(0, 1e280))
