@@ -38,8 +38,8 @@ def test_it_matches_its_definition(order):
 @pytest.mark.parametrize("start", [[0, 0, 50], [0, -50, 0], [-50, 0, 0]])
 def test_a_tap_that_has_seen_only_zeros_adds_no_sensitivity(start):
     y = np.r_[start, Y]
-    p, _, _ = np.array(list(by_definition(y, 3, 0.4, 1.0))).T
-    assert_allclose(yardstick.measure(y, y, 3, 0.4).sensitivity, np.maximum.accumulate(p))
+    p, _, _ = np.array(list(by_definition(y, 3, 9, 1.0))).T
+    assert_allclose(yardstick.measure(y, y, 3, 9).sensitivity, np.maximum.accumulate(p))
 
 
 def test_the_size_of_a_batch_changes_nothing(monkeypatch):
@@ -55,7 +55,7 @@ def test_samples_and_estimates_of_any_type_are_read_as_floats():
     y = np.array([-128, 5], np.int8)
     assert yardstick.measure(y, [0, 0], 1, 0).magnitude.tolist() == [128, 128]
     assert yardstick.measure([1, 1], y, 1, 0).magnitude.tolist() == [128, 128]
-    assert yardstick.ratios([Fraction(3)], [Fraction(1)], [4]) == 0.5
+    assert yardstick.ratios([Fraction(3)], [Fraction(1)], [0.5]) == 4
     assert yardstick.measure([], [], 2, 1, indices=[]).allowance().size == 0
 
 

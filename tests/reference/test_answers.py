@@ -39,7 +39,7 @@ def assert_digits(got, truth, digits=50):
 @example([1, -HUGE, -1], 3, 0, HUGE**-2, 5)
 @example([0, 1 / HUGE + HUGE**-2, 2, 1 / HUGE], 3, 0, HUGE**-2, 5)
 # An estimate that is too small for any rounded run.
-@example([HUGE**-2, 1], 3, 0, HUGE**2, 5)
+@example([HUGE**-2, 1], 3, 0, 3 * HUGE**2, 120)
 def test_every_digit_asked_for_is_right(y, order, noise_var, ridge, digits):
     problem = [exact(v) for v in y], order, exact(noise_var), exact(ridge)
     truth, options = equations.by_solving(*problem), {"ridge": ridge, "digits": digits}
