@@ -83,7 +83,7 @@ def test_a_case_is_brought_inside_the_scope_before_its_answers_are_found():
 
 
 def test_the_amplitude_counts_only_samples_that_are_judged_closely():
-    case = replace(CASE, y=np.array([0.1, -0.5, 0.2, 9]), tolerance=np.array([0, 1 / 32, 0, 1]))
+    case = replace(CASE, y=np.array([0.1, -0.5, 0.6, 9]), tolerance=np.array([0, 1, 2, 32]) / 32)
     assert (case.amplitude, case.head(0).amplitude) == (0.5, 0)
 
 

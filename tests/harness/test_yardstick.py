@@ -35,7 +35,7 @@ def test_it_matches_its_definition(order):
     assert_allclose(measured.condition, condition)
 
 
-@pytest.mark.parametrize("start", [[0, 0, 50], [0, -50, 0], [-50, 0, 0]])
+@pytest.mark.parametrize("start", [[0, 0, 0.5, 0], [0, -0.5, 0, 0], [-50, 0, 0]])
 def test_a_tap_that_has_seen_only_zeros_adds_no_sensitivity(start):
     y = np.r_[start, Y]
     p, _, _ = np.array(list(by_definition(y, 3, 9, 1.0))).T
