@@ -1,6 +1,7 @@
 """Which samples the fast filter takes, and what it says of the rest."""
 
 import math
+from collections import deque
 import reprlib
 from numbers import Real
 from typing import Any
@@ -62,6 +63,6 @@ def _unusable_sample(array: NDArray[Any], name: str, limit: float) -> InputError
 
 def _has_masked(y: Any) -> bool:
     """np.asarray drops a mask in silence, from the rows of a list too."""
-    if isinstance(y, (list, tuple)):
+    if isinstance(y, (list, tuple, deque)):
         return bool(y) and not isinstance(y[0], (float, int)) and any(map(_has_masked, y))
     return hasattr(y, "_mask") and bool(np.ma.is_masked(y))

@@ -1,6 +1,7 @@
 import copy
 import pickle
 import tracemalloc
+from collections import deque
 from fractions import Fraction
 
 import numpy as np
