@@ -1,8 +1,8 @@
 """Which samples the fast filter takes, and what it says of the rest."""
 
 import math
-from collections import deque
 import reprlib
+from collections import deque
 from numbers import Real
 from typing import Any
 

@@ -1,7 +1,6 @@
 import copy
 import pickle
 import tracemalloc
-from collections import deque
 from fractions import Fraction
 
 import numpy as np
