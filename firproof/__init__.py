@@ -4,7 +4,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from firproof import fast, reference, strategies, testing
+    import firproof.fast as fast
+    import firproof.reference as reference
+    import firproof.strategies as strategies
+    import firproof.testing as testing
     from firproof.denoiser import Denoiser, denoise
     from firproof.gate import check
     from firproof.parameters import InputError

@@ -1,13 +1,15 @@
 """Independent tasks on any executor. Results come back in order, so workers never change them."""
 
 import signal
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TypeVar
 
 import loky
+import psutil
 
 from firproof.parameters import check_whole
 
@@ -15,6 +17,7 @@ Outcome = TypeVar("Outcome")
 
 IN_FLIGHT = 256
 MAX_JOBS = IN_FLIGHT
+_THAW_SECONDS = 2.0
 
 # The workers already fill the cores, and threads beneath them would only contend.
 _ONE_THREAD = dict.fromkeys(
@@ -69,4 +72,23 @@ def process_pool(jobs: int | None = None) -> Iterator[Executor | None]:
     try:
         yield pool
     finally:
+        _kill(pool)
+
+
+def _kill(pool: loky.ProcessPoolExecutor) -> None:
+    """loky kills a worker's children first, and the worker could start another. So freeze it."""
+    workers = list(pool._processes)
+
+    def on_each(action: Callable[[psutil.Process], None]) -> None:
+        for pid in workers:
+            with suppress(psutil.NoSuchProcess):
+                action(psutil.Process(pid))
+
+    on_each(psutil.Process.suspend)
+    # A worker frozen half way through sending a result would block the shutdown for ever.
+    thaw = threading.Timer(_THAW_SECONDS, on_each, [psutil.Process.resume])
+    thaw.start()
+    try:
         pool.shutdown(kill_workers=True)
+    finally:
+        thaw.cancel()

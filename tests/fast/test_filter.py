@@ -1,6 +1,7 @@
 import copy
 import pickle
 import tracemalloc
+from collections import deque
 from fractions import Fraction
 
 import numpy as np
@@ -228,6 +229,7 @@ def test_a_sample_past_the_limit_is_not_forgotten_by_the_end_of_the_chunk(length
         (np.ones(3, complex), "complex"),
         (np.ma.masked_equal([1.0, 2.0], 2), "masked"),
         ([[1, 2], np.ma.masked_equal([1.0, 2.0], 2)], "masked"),
+        (deque([np.ma.masked_equal([1.0, 2.0], 2)]), "masked"),
         (["1", "2"], "real numbers"),
         (np.ones(2, "timedelta64[s]"), "not values of type timedelta"),
         ([1, None], "real numbers, not None"),

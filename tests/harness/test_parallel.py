@@ -42,12 +42,16 @@ def test_a_senseless_number_of_jobs_is_refused(jobs):
 
 
 UNGUARDED_SCRIPT = """
-import os, subprocess, sys
+import os, psutil, subprocess, sys, time
 from firproof.harness.parallel import in_order, process_pool
 
 def hang():
-    code = "import os, time; os.write(1, b'up\\\\n'); time.sleep(99)"
+    code = "import os, time; os.write(1, b'up\\\\n'); time.sleep(40)"
     subprocess.run([sys.executable, "-c", code])
+
+# A pause after each kill gives a worker that lost its child every chance to start another.
+kill = psutil.Process.kill
+psutil.Process.kill = lambda process: (kill(process), time.sleep(0.1))
 
 print("script", flush=True)
 try:
@@ -73,4 +77,4 @@ def test_ctrl_c_stops_the_workers_of_a_script_with_no_main_guard(tmp_path):
         assert [run.stdout.readline() for _ in range(3)] == ["script\n", "up\n", "up\n"]
         os.killpg(run.pid, signal.SIGINT)
         # The pipe closes only when the workers and their children are gone.
-        assert run.communicate(timeout=60)[0] == "stopped\n"
+        assert run.communicate(timeout=30)[0] == "stopped\n"
