@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from firproof.fast.lattice import Lattice
-from firproof.fast.samples import MAX_MAGNITUDE, as_reals, as_samples
+from firproof.fast.samples import MAX_MAGNITUDE, as_reals, as_samples, check_axis
 from firproof.fast.state import Array
 from firproof.parameters import MAX_ORDER, InputError, check_filter, check_whole
 
@@ -26,7 +26,7 @@ def estimate(
     """
     limit = _sample_limit(order, noise_var, ridge)
     given = as_reals(y, "y")
-    _check_axis(axis, given, "y")
+    check_axis(axis, given, "y")
     samples: Array = np.atleast_2d(given.swapaxes(axis, -1))
     out = np.empty(samples.shape)
     for group, target in _groups(samples, out, _STAGES_AT_ONCE // int(order)) if out.size else ():
@@ -57,7 +57,7 @@ class Filter:
         if given.ndim == 1 and self._axis == -1:  # the same as below, in less time
             estimates: NDArray[np.float64] = self._process(given[None], (), given)[0]
             return estimates
-        _check_axis(self._axis, given, "chunk")
+        check_axis(self._axis, given, "chunk")
         samples = np.moveaxis(given, self._axis, -1)
         out = self._process(samples, samples.shape[:-1], given)
         return np.moveaxis(out.reshape(samples.shape), -1, self._axis)
@@ -117,12 +117,6 @@ def _sample_limit(order: int, noise_var: float, ridge: float) -> float:
 def _plain(number: Any) -> Any:
     """A numpy scalar would round the other side of a comparison to its own width."""
     return number.item() if isinstance(number, np.generic) else number
-
-
-def _check_axis(axis: int, array: Array, name: str) -> None:
-    if not array.ndim:
-        raise InputError(f"{name} must be a sequence of samples; put a single one in a list")
-    check_whole("axis", axis, -array.ndim, array.ndim - 1)
 
 
 def _out_of_range(array: Array, name: str, limit: float) -> InputError:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from firproof.parameters import InputError
+from firproof.parameters import InputError, check_whole
 
 # Its square leaves room in a float64 for the sum of 10²⁸ terms.
 MAX_MAGNITUDE = 1e140
@@ -44,6 +44,12 @@ def as_reals(y: Any, name: str) -> NDArray[Any]:
     strays = (reprlib.repr(value) for value in array.flat if not isinstance(value, Real))
     what = next(strays) if array.dtype == object else f"values of type {array.dtype.name}"
     raise InputError(f"{name} must hold real numbers, not {what}")
+
+
+def check_axis(axis: int, array: NDArray[Any], name: str) -> None:
+    if not array.ndim:
+        raise InputError(f"{name} must be a sequence of samples; put a single one in a list")
+    check_whole("axis", axis, -array.ndim, array.ndim - 1)
 
 
 def _unusable_sample(array: NDArray[Any], name: str, limit: float) -> InputError:

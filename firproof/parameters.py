@@ -2,7 +2,7 @@
 
 import math
 from numbers import Integral, Real
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 Precision = Literal["float32", "float64"]
 
@@ -37,6 +37,11 @@ def check_positive(name: str, value: Any) -> None:
     check_finite(name, value)
     if value <= 0:
         raise InputError(f"{name} must be positive, got {value}")
+
+
+def check_precision(precision: object) -> None:
+    if not isinstance(precision, str) or precision not in get_args(Precision):
+        raise InputError(f"precision must be 'float32' or 'float64', not {precision!r}")
 
 
 def check_filter(order: object, noise_var: object, ridge: object) -> None:

@@ -4,10 +4,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
-from click.core import ParameterSource
 
 from firproof.cli.candidate import candidate_options, limit_options
-from firproof.cli.checking import INPUT_FILE, OUTPUT_FILE, checking
+from firproof.cli.checking import INPUT_FILE, OUTPUT_FILE, checking, was_given
 from firproof.parameters import InputError
 from firproof.results import Progress, Report
 
@@ -85,9 +84,8 @@ def check(
 
 def _refuse_overrides(given: "Scope", stored: "Scope") -> None:
     """The stored cases were made for the file's scope, so another would be silently untrue."""
-    source = click.get_current_context().get_parameter_source
     for name in (*vars(stored), "seed", "examples"):
         agrees = name in vars(stored) and getattr(given, name) == getattr(stored, name)
-        if source(name) is not ParameterSource.DEFAULT and not agrees:
+        if was_given(name) and not agrees:
             option = "--" + name.replace("_", "-")
             raise InputError(f"{option} cannot change the cases that --vectors holds")

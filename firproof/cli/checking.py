@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from firproof.cli.progress import progress_bar
 from firproof.parameters import InputError
@@ -59,6 +60,12 @@ def check_paths() -> None:
         if any(_same_file(path, other) for other in taken):
             raise InputError(f"{path} is named twice, and writing it would destroy the other use")
         taken.append(path)
+
+
+def was_given(*names: str) -> bool:
+    """Whether the user set any of these options, even to its default."""
+    context = click.get_current_context()
+    return any(context.get_parameter_source(name) is not ParameterSource.DEFAULT for name in names)
 
 
 def _paths_given(kind: click.Path) -> Iterable[Path]:

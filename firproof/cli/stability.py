@@ -4,10 +4,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
-from click.core import ParameterSource
 
 from firproof.cli.candidate import candidate_options
-from firproof.cli.checking import INPUT_FILE, checking
+from firproof.cli.checking import INPUT_FILE, checking, was_given
 from firproof.cli.column import column_option
 from firproof.cli.jobs import jobs_option
 from firproof.parameters import InputError, Precision, check_whole
@@ -75,21 +74,16 @@ def stability(
     from firproof import files
     from firproof.stability import compare, compare_on
 
-    settings["precision"] = precision if _given("precision") else None
+    settings["precision"] = precision if was_given("precision") else None
     count = int(length) if length.is_integer() else length
     check_whole("--length", count, 2)
     if signal is None:
-        if _given("column", "noise_var"):
+        if was_given("column", "noise_var"):
             raise InputError("--column and --noise-var describe a recording: give --signal too")
         return compare(
             candidate, length=int(count), sweeps=sweeps, examples=examples, seed=seed, **settings
         )
-    if _given("sweeps", "examples"):
+    if was_given("sweeps", "examples"):
         raise InputError("--signal replaces the sweeps and the hunt: drop --sweep and --examples")
-    y = files.read_signal(signal, column).samples[:, : int(count) if _given("length") else None]
+    y = files.read_signal(signal, column).samples[:, : int(count) if was_given("length") else None]
     return compare_on(y, candidate, noise_var=noise_var, **settings)
-
-
-def _given(*names: str) -> bool:
-    context = click.get_current_context()
-    return any(context.get_parameter_source(name) is not ParameterSource.DEFAULT for name in names)

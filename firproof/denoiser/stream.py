@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from firproof.denoiser.design import MAX_LEVEL, Design
 from firproof.denoiser.fading import Array
 from firproof.denoiser.mixture import Mixture
-from firproof.fast.samples import MAX_MAGNITUDE, as_samples
+from firproof.fast.samples import MAX_MAGNITUDE, as_samples, check_axis
 from firproof.parameters import InputError, check_noise_var, check_whole
 
 # A channel holds about 20 kB. Far more than this usually means that the axis is wrong.
@@ -55,9 +55,7 @@ class Denoiser:
 
     def _process(self, chunk: ArrayLike, name: str) -> Array:
         given = as_samples(chunk, name)
-        if not given.ndim:
-            raise InputError(f"{name} must be a sequence of samples; put a single one in a list")
-        check_whole("axis", self._axis, -given.ndim, given.ndim - 1)
+        check_axis(self._axis, given, name)
         if not given.size:
             return np.empty(given.shape)
         samples = np.moveaxis(given, self._axis, -1).astype(np.float64, order="C")

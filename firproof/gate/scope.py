@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import groupby
 
-from firproof.parameters import InputError, Precision, check_positive, check_whole
+from firproof.parameters import InputError, Precision, check_positive, check_precision, check_whole
 
 HIGHEST_ORDER = 128
 """The exact solves that confirm the expected values cost the cube of the order."""
@@ -22,8 +22,7 @@ class Scope:
     max_amplitude: float | None = None
 
     def __post_init__(self) -> None:
-        if not isinstance(self.precision, str) or self.precision not in _WIDEST_RIDGE:
-            raise InputError(f"precision must be 'float64' or 'float32', not {self.precision!r}")
+        check_precision(self.precision)
         check_positive("ridge", self.ridge)
         widest = _WIDEST_RIDGE[self.precision]
         if not 1 / widest <= self.ridge <= widest:

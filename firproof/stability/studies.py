@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import contextmanager
 from functools import partial
-from typing import get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,6 +16,7 @@ from firproof.parameters import (
     Precision,
     check_noise_var,
     check_positive,
+    check_precision,
     check_whole,
 )
 from firproof.results import DEFAULT_SEED, Progress, Report, no_progress
@@ -130,8 +130,7 @@ def _checked(
         _check_within("min_digits", min_digits, 0, MOST_DIGITS)
     if precision is None:
         return ["float64", "float32"] if candidate is None else ["float64"]
-    if precision not in get_args(Precision):
-        raise InputError(f"precision must be 'float32' or 'float64', not {precision!r}")
+    check_precision(precision)
     return [precision]
 
 

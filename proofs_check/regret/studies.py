@@ -7,7 +7,7 @@ from contextlib import closing
 from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
-from typing import Any, get_args
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 from firproof.exhibits import Exhibit
 from firproof.harness.candidates import Candidate, CandidateError, Implementation, as_candidate
 from firproof.harness.parallel import in_order
-from firproof.parameters import InputError, Precision, check_positive, check_whole
+from firproof.parameters import InputError, Precision, check_positive, check_precision, check_whole
 from firproof.proofs_check.regret import charts, growth
 from firproof.proofs_check.regret.adversary import REGIONS
 from firproof.proofs_check.regret.bound_checks import bound_result, failure, lemma_result
@@ -123,8 +123,7 @@ def _subject(
     candidate: Candidate | Implementation | None, precision: Precision, seed: int
 ) -> Subject:
     check_whole("seed", seed, 0)
-    if precision not in get_args(Precision):
-        raise InputError(f"precision must be 'float32' or 'float64', not {precision!r}")
+    check_precision(precision)
     if candidate is None:
         if precision != "float64":
             raise InputError("precision describes a candidate, and none was given")
