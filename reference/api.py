@@ -1,7 +1,7 @@
 """The equations' answers for real inputs, each correct to the digits asked for."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import partial
 from typing import Any, Literal, NamedTuple
@@ -18,12 +18,13 @@ from firproof.parameters import (
     check_whole,
 )
 from firproof.reference import equations
+from firproof.reference.certified import Enclosure, enclose_weights
 from firproof.reference.equations import State
 from firproof.reference.exact_input import exact_samples
 from firproof.reference.forgetting import fading_states_at
 from firproof.reference.linear import Number, Vector, diagonal, dot, plus, solve
 from firproof.reference.precision import GUARD_DIGITS, Field, confirmed, exact, rounded
-from firproof.reference.sums import exact_window, peaks_at, states_at
+from firproof.reference.sums import WholeState, exact_window, peaks_at, states_at, whole_numbers
 from firproof.results import Progress, no_progress
 
 MAX_DIGITS = 100_000
@@ -201,7 +202,8 @@ def cumulative_loss(
     (state,) = states_at(samples, [len(samples)], order, variance, delta)
     # The paper's expansion before (8): uᵀA_n u − 2uᵀΣ(Y_i 𝐘_i − c) + ΣY_i².
     quadratic = dot(taps, [dot(row, taps) for row in state.gram])
-    return rounded(quadratic - 2 * dot(taps, state.moment) + state.gram[0][0] - delta, digits)
+    total = quadratic - 2 * dot(taps, state.moment) + state.gram[0][0]
+    return rounded(total / state.denominator - delta, digits)
 
 
 def best_in_hindsight(x: Any, order: int, noise_var: Number, *, digits: int = 50) -> list[mpf]:
@@ -223,7 +225,7 @@ def best_in_hindsight(x: Any, order: int, noise_var: Number, *, digits: int = 50
     clean = exact_samples(x, "x")
     (sums,) = states_at(clean, [len(clean)], order, Fraction(0), Fraction(0))
     noise = diagonal(equations.noise_energy(len(clean), order, variance))
-    gram = [plus(row, 1, added) for row, added in zip(sums.gram, noise, strict=True)]
+    gram = [plus(row, sums.denominator, add) for row, add in zip(sums.gram, noise, strict=True)]
     return [rounded(tap, digits) for tap in solve(gram, sums.moment)]
 
 
@@ -237,27 +239,45 @@ class _Use(NamedTuple):
         Y = list(map(field, self.window))
         return dot(w, Y) if self.peak is None else equations.capped_estimate(w, Y, field(self.peak))
 
+    def enclosed(self, weights: Enclosure) -> tuple[Fraction, Fraction]:
+        """The value, and a bound on its error.
 
-def _apply_weights(state: State, uses: Sequence[_Use], ridge: Fraction, digits: int) -> list[mpf]:
-    """For an exact state."""
-    entries = [entry for use in uses for entry in use.window if entry]
-    if not entries:
+        Its slope in a weight is at most the size of that tap's sample. Through the capped filter's
+        gain, the first weight adds at most the peak.
+        """
+        Y, unit = whole_numbers(self.window)
+        slope = Fraction(sum(map(abs, Y)), unit)
+        if self.peak is None:
+            value = Fraction(dot(weights.numerators, Y), weights.denominator * unit)
+        else:
+            value = self.of([Fraction(n, weights.denominator) for n in weights.numerators], exact)
+            slope += self.peak
+        return value, slope * weights.radius / weights.denominator
+
+
+def _apply_weights(
+    state: WholeState, uses: Sequence[_Use], ridge: Fraction, digits: int
+) -> list[mpf]:
+    """For an exact state. The digits are proved, where `confirmed` only compares two runs."""
+    if not any(entry for use in uses for entry in use.window):
         return [mpf(0)] * len(uses)
+    for lost in _digits_at_risk(state, uses, ridge):
+        enclosure = enclose_weights(state, ridge, digits + lost + GUARD_DIGITS)
+        found = [use.enclosed(enclosure) for use in uses]
+        if all(error * 10 ** (digits + 1) <= abs(value) for value, error in found):
+            return [rounded(value, digits) for value, _ in found]
+    # No rounded solve can tell zero from nearly zero.
+    w = solve([list(map(Fraction, row)) for row in state.gram], state.moment)
+    return [rounded(use.of(w, exact), digits) for use in uses]
 
-    def compute(field: Field) -> Vector:
-        lower = [list(map(field, row[: i + 1])) for i, row in enumerate(state.gram)]
-        w = solve(lower, list(map(field, state.moment)))
-        return [use.of(w, field) for use in uses]
 
-    floor, span = _resolution(entries)
-    condition = sum(row[i] for i, row in enumerate(state.gram)) / ridge
-    lost = _digits_of(span * condition * (1 + max(map(abs, state.moment)) / ridge))
-    values = confirmed(compute, digits, lost_digits=lost, floor=floor)
-    # No rounded run can tell zero from nearly zero, so a value under the floor is solved exactly.
-    return [
-        value if abs(exact(value)) >= floor else rounded(use.of(state.weights, exact), digits)
-        for value, use in zip(values, uses, strict=True)
-    ]
+def _digits_at_risk(state: WholeState, uses: Sequence[_Use], ridge: Fraction) -> Iterator[int]:
+    """What the conditioning can cost, and then what a small answer from large weights can."""
+    least = ridge * state.denominator
+    condition = sum(row[i] for i, row in enumerate(state.gram)) / least
+    yield _digits_of(condition)
+    _, span = _resolution([entry for use in uses for entry in use.window])
+    yield _digits_of(span * condition * (1 + max(map(abs, state.moment)) / least))
 
 
 def _apply_fading_weights(

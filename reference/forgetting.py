@@ -15,7 +15,7 @@ from firproof.parameters import Start
 from firproof.reference.equations import State, first_gram
 from firproof.reference.linear import Vector, diagonal, plus
 from firproof.reference.precision import Field, exact
-from firproof.reference.sums import exact_window, lagged_spans
+from firproof.reference.sums import exact_window, lagged_spans, whole_numbers
 
 _LONGEST_BLOCK = 2048
 
@@ -44,7 +44,8 @@ def fading_states_at(
         for first in range(done, t, block):
             count = min(block, t - first)
             span, shifts = lagged_spans(y, first, first + count, order)
-            whole, denominator = _whole_numbers(span)
+            numerators, denominator = whole_numbers(span.tolist())
+            whole = np.array(numerators, object)
             weighted = whole[shifts[0]] * weights[:count][::-1]
             sums = [field(Fraction(weighted @ whole[s], denominator**2 << bits)) for s in shifts]
             lagged = plus(sums, factor**count, lagged)
@@ -63,10 +64,3 @@ def fading_states_at(
         gram = [plus(row, 1, added) for row, added in zip(gram, jitter, strict=True)]
         noise = field(noise_var) * (1 - factor**t) / field(1 - forgetting)
         yield State(gram, [lagged[0] - noise, *lagged[1:]])
-
-
-def _whole_numbers(values: Reals) -> tuple[Reals, int]:
-    """The values over their common denominator."""
-    ratios = [value.as_integer_ratio() for value in values.tolist()]
-    common = math.lcm(*{denominator for _, denominator in ratios})
-    return np.array([n * (common // d) for n, d in ratios], object), common

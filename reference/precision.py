@@ -20,6 +20,8 @@ Field = Callable[[Fraction], Number]
 
 def exact(value: Any) -> Fraction:
     """The value of a finite integer, fraction, float of any width, or mpf."""
+    if isinstance(value, float):
+        return Fraction(value)
     if isinstance(value, Rational):
         return Fraction(int(value.numerator), int(value.denominator))
     if hasattr(value, "_mpf_"):

@@ -1,20 +1,37 @@
 """The state at chosen times of a long signal, summed with no rounding at all."""
 
+import math
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from firproof.arrays import Floats, Reals
-from firproof.reference.equations import State, window
-from firproof.reference.linear import Vector, dot
+from firproof.reference.equations import window
+from firproof.reference.linear import Matrix, Vector, dot
 from firproof.reference.precision import exact
 
 # Samples are cut into limbs, integers below 2²⁰ held in floats. A block's products then sum to
 # less than 2⁵³, so a float64 matrix product is exact in whatever order BLAS adds.
 _LIMB_BITS = 20
 _BLOCK = 2 ** (53 - 2 * _LIMB_BITS)
+
+
+class WholeState(NamedTuple):
+    """A state as whole numbers over one denominator, which are far quicker than fractions."""
+
+    gram: Matrix
+    moment: Vector
+    denominator: int
+
+
+def whole_numbers(values: Vector) -> tuple[list[int], int]:
+    """Floats or fractions, over their common denominator."""
+    ratios = [value.as_integer_ratio() for value in values]
+    common = math.lcm(*{denominator for _, denominator in ratios})
+    return [n * (common // d) for n, d in ratios], common
 
 
 def exact_window(y: Reals, t: int, order: int) -> Vector:
@@ -24,7 +41,7 @@ def exact_window(y: Reals, t: int, order: int) -> Vector:
 
 def states_at(
     y: Reals, times: Iterable[int], order: int, noise_var: Fraction, ridge: Fraction
-) -> Iterator[State]:
+) -> Iterator[WholeState]:
     """The state after each of `times` samples, which must not decrease, in one pass over y."""
     lagged = [Fraction(0)] * order  # Σ Y_i 𝐘_i
     done = 0
@@ -33,13 +50,16 @@ def states_at(
             block = _lagged_products(y, start, min(start + _BLOCK, t), order)
             lagged = [total + part for total, part in zip(lagged, block, strict=True)]
         done = t
+        Y, unit = whole_numbers(exact_window(y, t, order))
+        parts = Fraction(1, unit**2), ridge, noise_var, *lagged
+        (scale, prior, noise, energy, *cross), denominator = whole_numbers(parts)
         # Each entry of Σ 𝐘_i 𝐘_iᵀ is its upper left neighbour less the newest product.
-        Y = exact_window(y, t, order)
-        gram = [[lagged[0] + ridge, *lagged[1:]]]
+        gram = [[energy + prior, *cross]]
         for i in range(1, order):
-            rest = (gram[i - 1][j - 1] - Y[i - 1] * Y[j - 1] for j in range(i, order))
-            gram.append([*(row[i] for row in gram), *rest])
-        yield State(gram, [lagged[0] - t * noise_var, *lagged[1:]])
+            newest = scale * Y[i - 1]
+            rest = [gram[i - 1][j - 1] - newest * Y[j - 1] for j in range(i, order)]
+            gram.append([row[i] for row in gram] + rest)
+        yield WholeState(gram, [energy - t * noise, *cross], denominator)
 
 
 def lagged_spans(y: Reals, start: int, stop: int, order: int) -> tuple[Reals, list[slice]]:

@@ -1,3 +1,4 @@
+import decimal
 import pickle
 from fractions import Fraction
 
@@ -8,7 +9,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from firproof import InputError, reference
-from firproof.reference import equations
+from firproof.reference import certified, equations
 from firproof.reference.precision import confirmed, exact, rounded
 from firproof.reference.sums import states_at
 
@@ -52,6 +53,45 @@ def test_every_digit_asked_for_is_right(y, order, noise_var, ridge, digits):
     )
     *_, last = equations.states(*problem)
     assert_digits(reference.weights(y, order, noise_var, **options), last.weights, digits)
+
+
+@given(
+    st.lists(numbers, min_size=1, max_size=6),
+    st.integers(1, 3),
+    numbers.map(abs),
+    st.sampled_from([1, 1e-30, Fraction(7, 3), 10**9]),
+    st.integers(1, 30),
+)
+def test_the_enclosure_holds_the_weights_however_few_its_digits(y, order, noise_var, ridge, digits):
+    y, problem = [exact(v) for v in y], (order, exact(noise_var), exact(ridge))
+    (state,) = states_at(np.array(y, object), [len(y)], *problem)
+    numerators, radius, denominator = certified.enclose_weights(state, exact(ridge), digits)
+    *_, last = equations.states(y, *problem)
+    for numerator, weight in zip(numerators, last.weights, strict=True):
+        assert abs(numerator - weight * denominator) <= radius
+
+
+@pytest.mark.parametrize("capped", [False, True])
+@pytest.mark.parametrize("tap", range(2))
+def test_a_wrong_guess_at_the_weights_never_reaches_the_answer(monkeypatch, tap, capped):
+    guess = certified._guess
+
+    def wrong(state, digits):
+        numerators, denominator = guess(state, digits)
+        numerators[tap] += denominator // 10**48
+        return numerators, denominator
+
+    monkeypatch.setattr(certified, "_guess", wrong)
+    y = [Fraction(v) for v in (1, 2, -1, 3, 0, 2)]
+    truth = equations.by_solving(y, 2, Fraction(1, 2), capped=capped)
+    assert_digits(reference.estimate_at(y, range(6), 2, 0.5, capped=capped), truth)
+
+
+def test_the_callers_decimal_context_is_neither_read_nor_changed():
+    with decimal.localcontext(prec=2, Emax=3, traps=[decimal.Inexact]) as context:
+        got = reference.estimate_at([1, 2, -1, 3], [3], 2, 0.5)
+        assert not any(context.flags.values())
+    assert_digits(got, [Fraction(27, 14)])
 
 
 @pytest.mark.parametrize("nudge", [0, Fraction(1, 10**300)])
@@ -111,7 +151,8 @@ def test_sums_are_exact_whatever_the_gap_between_two_samples():
         with np.errstate(all="raise"):
             (state,) = states_at(np.array([2.0**gap, 1, 3.0**-670]), [3], 1, 0, 0)
             (pair,) = states_at(np.array([2.0**gap, 1]), [2], 1, 0, 0)
-        assert pair.moment == [4**gap + 1] == [state.moment[0] - exact(3.0**-670) ** 2]
+        two, three = (Fraction(each.moment[0], each.denominator) for each in (pair, state))
+        assert two == 4**gap + 1 == three - exact(3.0**-670) ** 2
 
 
 def test_sums_over_many_blocks_are_exact_even_with_every_bit_set():
@@ -126,8 +167,12 @@ def test_sums_over_many_blocks_are_exact_even_with_every_bit_set():
             [Fraction(sum(map(int.__mul__, u, v)), 4**200) for v in (now, late)]
             for u in (now, late)
         ]
-        assert state.gram == [[sums[0][0] + 5, sums[0][1]], [sums[1][0], sums[1][1] + 5]]
-        assert state.moment == [sums[0][0] - 3 * t, sums[0][1]]
+        *gram, moment = (
+            [Fraction(entry, state.denominator) for entry in row]
+            for row in (*state.gram, state.moment)
+        )
+        assert gram == [[sums[0][0] + 5, sums[0][1]], [sums[1][0], sums[1][1] + 5]]
+        assert moment == [sums[0][0] - 3 * t, sums[0][1]]
 
 
 def test_the_precision_rises_until_two_runs_agree():
