@@ -4,12 +4,13 @@ The neighbours are the controls of the regret tests. Time is the last axis of `y
 axes are independent trials, so each also serves as a candidate.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from firproof.arrays import Floats
 from firproof.fast import stage
+from firproof.fast.job import Prediction
 from firproof.fast.lattice import Lattice
 
 # The best filter in hindsight lies well inside this box.
@@ -25,28 +26,27 @@ class Trace(NamedTuple):
 
 def paper(y: Floats, order: int, noise_var: float, ridge: float = 1.0) -> Floats:
     """The paper's filter."""
-    trials = _trials(y)
-    return Lattice(order, ridge, len(trials)).estimate(trials, noise_var).reshape(y.shape)
+    return _by_lattice(y, order, noise_var, ridge)
 
 
 def paper_trace(y: Floats, order: int, noise_var: float) -> Trace:
-    error, energy, _ = predictions(y, order)
-    shrink = stage.shrinkage(np.arange(y.shape[-1]), noise_var, 1.0)
+    return trace_of(y, predictions(y, order), noise_var)
+
+
+def trace_of(y: Floats, prediction: Prediction, noise_var: float) -> Trace:
+    """The paper's filter, from its `predictions` of y."""
+    error, energy, _ = prediction
+    shrink = stage.shrinkage(np.arange(y.shape[-1], dtype=float), noise_var, 1.0)
     return Trace(stage.denoised(y, error, energy, shrink), 1 - shrink / energy)
 
 
 def capped(y: Floats, order: int, noise_var: float) -> Floats:
     """The capped filter: its gain is at most 1, and its prediction within the samples' range."""
-    return capped_trace(y, order, noise_var).estimates
+    return _by_lattice(y, order, noise_var, capped=True)
 
 
 def capped_trace(y: Floats, order: int, noise_var: float) -> Trace:
-    error, energy, _ = predictions(y, order)
-    shrink = stage.shrinkage(np.arange(y.shape[-1]), noise_var, 1.0)
-    peaks = np.zeros(y.shape)
-    np.maximum.accumulate(np.abs(y[..., :-1]), axis=-1, out=peaks[..., 1:])
-    estimates = stage.capped(y, error, energy, shrink, peaks, np.minimum, np.maximum)
-    return Trace(estimates, np.maximum(1 - shrink / energy, 0))
+    return Trace(capped(y, order, noise_var), paper_trace(y, order, noise_var).gains.clip(min=0))
 
 
 def peeking_trace(y: Floats, order: int, noise_var: float) -> Trace:
@@ -57,11 +57,11 @@ def peeking_trace(y: Floats, order: int, noise_var: float) -> Trace:
     return Trace(stage.denoised(y, conversion * error, energy, shrink), 1 - shrink / energy)
 
 
-def predictions(y: Floats, order: int) -> tuple[Floats, Floats, Floats]:
+def predictions(y: Floats, order: int) -> Prediction:
     """f(t), F(t−1) and γ(t) of the paper's filter, each in the shape of y."""
     trials = _trials(y)
-    error, energy, conversion = Lattice(order, 1.0, len(trials)).predict(trials, [order])
-    return error.reshape(y.shape), energy.reshape(y.shape), conversion.reshape(y.shape)
+    values = Lattice(order, 1.0, len(trials)).predict(trials, [order])
+    return Prediction(*(each.reshape(y.shape) for each in values))
 
 
 def identity(y: Floats, order: int, noise_var: float) -> Floats:
@@ -85,9 +85,7 @@ def misjudged(y: Floats, order: int, noise_var: float, factor: float = 1.2) -> F
 
 def forgetting(y: Floats, order: int, noise_var: float, factor: float = 0.999) -> Floats:
     """The paper's filter with a past that fades by `factor` at each sample."""
-    trials = _trials(y)
-    lattice = Lattice(order, 1.0, len(trials), forgetting=factor)
-    return lattice.estimate(trials, noise_var).reshape(y.shape)
+    return _by_lattice(y, order, noise_var, forgetting=factor)
 
 
 def gradient_steps(y: Floats, order: int, noise_var: float) -> Floats:
@@ -121,6 +119,14 @@ def normalised(y: Floats, order: int, noise_var: float) -> Floats:
     """The paper's filter with the whole signal's power, future included, as its ridge."""
     rows = [paper(row, order, noise_var, float(np.mean(row**2)) or 1.0) for row in _trials(y)]
     return np.reshape(rows, y.shape)
+
+
+def _by_lattice(
+    y: Floats, order: int, noise_var: float, ridge: float = 1.0, **variant: Any
+) -> Floats:
+    trials = _trials(y)
+    lattice = Lattice(order, ridge, len(trials), **variant)
+    return lattice.estimate(trials, noise_var).reshape(y.shape)
 
 
 def _trials(y: Floats) -> Floats:

@@ -1,7 +1,7 @@
 """The strategy for clean signals: bounded, and fixed before any noise is drawn, as in the paper."""
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 from hypothesis import strategies as st
@@ -15,6 +15,9 @@ QUIETEST = 1e-3
 
 Shape = Callable[[Indices], Floats]
 """A part of a signal, as a function of the time since it began."""
+_Plan = tuple[float, Shape | int, list[tuple[int, Shape | int]]]
+"""A length, the first stretch, and others by the percent of the way at which each starts. A stretch
+that is a number is the place of a steady level in a list."""
 
 
 def bounded_signals(
@@ -39,17 +42,26 @@ def bounded_signals(
     check_whole("min_size", min_size, 1)
     check_whole("max_size", max_size, min_size)
     cancelling = [-value for value in (noise.atoms if noise else ()) if abs(value) <= peak]
-    stretches = st.sampled_from([0.0, *cancelling]).map(_steady) | _sounds(peak)
+    levels = [0.0, *cancelling]
+    return _plans(peak, min_size, max_size, len(levels)).map(partial(_joined, levels))
+
+
+@lru_cache(typed=True)
+def _plans(peak: float, min_size: int, max_size: int, levels: int) -> st.SearchStrategy[_Plan]:
+    """Kept, because hypothesis takes longer to build a strategy than to draw from it."""
+    stretches = st.sampled_from(range(levels)) | _sounds(peak)
     switches = st.lists(st.tuples(st.integers(0, 99), stretches), max_size=MAX_STRETCHES - 1)
-    return st.builds(_joined, log_spaced(min_size, max_size), stretches, switches)
+    return st.tuples(log_spaced(min_size, max_size), stretches, switches)
 
 
-def _joined(length: float, first: Shape, switches: list[tuple[int, Shape]]) -> Floats:
+def _joined(levels: list[float], plan: _Plan) -> Floats:
+    length, first, switches = plan
     t = np.arange(round(length))
-    signal = first(t)
-    for percent, stretch in sorted(switches, key=lambda switch: switch[0]):
+    signal = np.empty(len(t))
+    for percent, stretch in sorted([(0, first), *switches], key=lambda switch: switch[0]):
         start = len(t) * percent // 100
-        signal[start:] = stretch(t[: len(t) - start])
+        shape = _steady(levels[stretch]) if isinstance(stretch, int) else stretch
+        signal[start:] = shape(t[: len(t) - start])
     return signal
 
 
@@ -73,9 +85,7 @@ def _scaled(level: float, stretch: Shape) -> Shape:
     return lambda t: level * stretch(t)
 
 
-@lru_cache(typed=True)
 def _sounds(peak: float) -> st.SearchStrategy[Shape]:
-    """Kept, because hypothesis takes longer to build a strategy than to draw from it."""
     signs = st.sampled_from([1.0, -1.0])
     patterns = st.lists(signs, min_size=2, max_size=16).map(_pattern)
     bursts = st.builds(_burst, patterns, st.integers(1, 20), st.integers(1, 200))

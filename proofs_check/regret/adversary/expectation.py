@@ -75,8 +75,10 @@ def stratified_paths(law: NoiseLaw, length: int, count: int, rng: np.random.Gene
     edges = np.linspace(0, 1, count + 1) ** 2
     weights = np.diff(edges)
     tails = edges[1:] - weights * rng.random(count)
-    waits = np.floor(np.log(tails) / math.log1p(-law.chance))[:, None]
-    u, t = rng.random((count, length)), np.arange(length)
-    u[t == waits] *= law.chance
-    u = np.where(t < waits, law.chance + (1 - law.chance) * u, u)
+    waits = (np.log(tails) / math.log1p(-law.chance)).clip(max=length).astype(np.intp)
+    u, (ended,) = rng.random((count, length)), np.nonzero(waits < length)
+    u[ended, waits[ended]] *= law.chance
+    start = u[:, : waits.max()]
+    is_waiting = np.arange(start.shape[1]) < waits[:, None]
+    np.copyto(start, law.chance + (1 - law.chance) * start, where=is_waiting)
     return Paths(law.from_uniform(u), weights)

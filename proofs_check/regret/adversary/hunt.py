@@ -7,6 +7,7 @@ import numpy as np
 
 from firproof.arrays import Floats
 from firproof.candidates import Candidate, CandidateError, Command
+from firproof.formulations import learners
 from firproof.proofs_check.regret.adversary.expectation import Batch, expected_regret
 from firproof.proofs_check.regret.adversary.search import Region, worst_case
 from firproof.proofs_check.regret.bounds.lemmas import lemma_2b_gaps
@@ -83,11 +84,14 @@ class Scorer:
         return regret / case.bound(self._capped)
 
     def _watched(self, y: Floats, order: int, noise_var: float) -> Floats:
-        got = estimates(self._candidate, y, order, noise_var)
-        self._paths += len(y)
         if is_built_in(self._candidate, capped=False):
-            gaps = lemma_2b_gaps(y, got, order, noise_var)
+            prediction = learners.predictions(y, order)  # One run serves the lemma too.
+            got = learners.trace_of(y, prediction, noise_var).estimates
+            gaps = lemma_2b_gaps(y, got, order, noise_var, prediction)
             self._lemma_gap = float(gaps.max(initial=self._lemma_gap))
+        else:
+            got = estimates(self._candidate, y, order, noise_var)
+        self._paths += len(y)
         return got
 
 

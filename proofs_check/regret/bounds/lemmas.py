@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from firproof.arrays import Floats
+from firproof.fast.job import Prediction
 from firproof.formulations import learners
 from firproof.formulations.correct import FORMULATIONS, Formulation
 from firproof.formulations.learners import Trace
@@ -26,14 +27,17 @@ MARTINGALE_LENGTH = 7
 MARTINGALE_LAWS = NoiseLaw("skewed", 1.5, 0.3), NoiseLaw("sparse", 2.0, 0.4)
 
 
-def lemma_2b_gaps(y: Floats, estimates: Floats, order: int, noise_var: float) -> Floats:
+def lemma_2b_gaps(
+    y: Floats, estimates: Floats, order: int, noise_var: float, prediction: Prediction | None = None
+) -> Floats:
     """How far the two sides of Lemma 2(b) are apart on each path, relative to their size.
 
     The u here is w_n, from a fresh solve. It minimises L_n, so the lemma holds for all u if it
-    holds for this one, and for this one it is an equality.
+    holds for this one, and for this one it is an equality. `prediction` is the paper's filter's,
+    if that is known already.
     """
     n = y.shape[-1]
-    error, energy, conversion = learners.predictions(y, order)
+    error, energy, conversion = prediction or learners.predictions(y, order)
     shrink = 1 + noise_var * np.arange(n)
     losses = squared_norm(y - estimates) + 2 * noise_var * (1 - shrink / energy).sum(axis=-1)
 
