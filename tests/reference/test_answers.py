@@ -88,7 +88,7 @@ def test_a_wrong_guess_at_the_weights_never_reaches_the_answer(monkeypatch, tap,
 
 
 def test_the_callers_decimal_context_is_neither_read_nor_changed():
-    with decimal.localcontext(prec=2, Emax=3, traps=[decimal.Inexact]) as context:
+    with decimal.localcontext(prec=2, Emax=3, traps=[decimal.Inexact], flags=[]) as context:
         got = reference.estimate_at([1, 2, -1, 3], [3], 2, 0.5)
         assert not any(context.flags.values())
     assert_digits(got, [Fraction(27, 14)])
