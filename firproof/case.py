@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from firproof.arrays import Floats, Reals
 from firproof.parameters import Precision, Settings
@@ -62,9 +61,9 @@ class Case:
         """𝐘 for each of these indices, as [index, tap] with the newest tap first."""
         first = start - (self.order - 1)
         span = np.concatenate([np.zeros(max(-first, 0)), self.y[max(first, 0) : stop]])
-        if stop == start + 1:  # Far quicker than a sliding view.
-            return span[None, ::-1]
-        return sliding_window_view(span, self.order)[:, ::-1]
+        # The view that `sliding_window_view` would give, in a tenth of its time.
+        shape, step = (len(span) - self.order + 1, self.order), span.itemsize
+        return np.ndarray(shape, span.dtype, span, strides=(step, step))[:, ::-1]
 
     def head(self, length: int) -> Self:
         """The filter is causal, so the start of a case is a case."""

@@ -16,7 +16,7 @@ from firproof.arrays import Floats, Reals
 _SPLITTER = 2.0**27 + 1
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Doubled:
     """`high` is the value rounded to float64, and `low` what the rounding left out."""
 
@@ -26,27 +26,32 @@ class Doubled:
     @classmethod
     def of(cls, values: ArrayLike) -> "Doubled":
         high = np.asarray(values, np.float64)
-        return cls(high, np.zeros_like(high))
+        return cls(high, np.zeros(high.shape))
 
     def __getitem__(self, index: Any) -> "Doubled":
         return Doubled(self.high[index], self.low[index])
 
     def __add__(self, other: "Doubled") -> "Doubled":
         total = self.high + other.high
-        return _joined(total, _lost_in_sum(self.high, other.high, total) + (self.low + other.low))
+        lost = _lost_in_sum(self.high, other.high, total)
+        lost += self.low + other.low
+        return _joined(total, lost)
 
     def __sub__(self, other: "Doubled") -> "Doubled":
         return self + Doubled(-other.high, -other.low)
 
     def __mul__(self, other: "Doubled") -> "Doubled":
         product = self.high * other.high
-        (a, b), (c, d) = _halves(self.high), _halves(other.high)
-        lost = a * c - product + a * d + b * c + b * d
-        return _joined(product, lost + (self.high * other.low + self.low * other.high))
+        lost = _lost_in_product(self.high, other.high, product)
+        lost += self.high * other.low
+        lost += self.low * other.high
+        return _joined(product, lost)
 
     def __truediv__(self, other: "Doubled") -> "Doubled":
         quotient = self.high / other.high
-        return _joined(quotient, (self - other * Doubled.of(quotient)).high / other.high)
+        product = quotient * other.high
+        rest = self.high - product - _lost_in_product(quotient, other.high, product)
+        return _joined(quotient, (rest + self.low - quotient * other.low) / other.high)
 
     def lesser(self, other: "Doubled") -> "Doubled":
         return self._where((self - other).high < 0, other)
@@ -75,6 +80,16 @@ class Doubled:
 def _lost_in_sum(a: Floats, b: Floats, total: Floats) -> Floats:
     b_kept = total - a
     return (a - (total - b_kept)) + (b - b_kept)
+
+
+def _lost_in_product(a: Floats, b: Floats, product: Floats) -> Floats:
+    (a_upper, a_lower), (b_upper, b_lower) = _halves(a), _halves(b)
+    lost = a_upper * b_upper
+    lost -= product
+    lost += a_upper * b_lower
+    lost += a_lower * b_upper
+    lost += a_lower * b_lower
+    return lost
 
 
 def _joined(large: Floats, small: Floats) -> Doubled:

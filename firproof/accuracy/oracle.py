@@ -54,14 +54,16 @@ def estimate_blocks(case: Case) -> Iterator[Floats]:
         conversion = weights[: len(y.high)]
         with np.errstate(all="ignore"):
             shrinkages = shrinkage.running_sums(conversion * Doubled.of(settings.noise_var))
-            fade = one / conversion[-1]
+            fade = one / conversion[-1] if forgets else one
             for k in range(order):
                 f = errors[0]
                 sums = totals[k].running_sums(conversion * f * errors)
                 totals[k], energy = sums[:, -1] * fade if forgets else sums[:, -1], sums[0]
-                errors = errors[1:] - f / energy[:-1] * sums[1:, :-1]
-                conversion = conversion * energy[:-1] / energy[1:]
-            gain, shrinkage = shrinkages[:-1] / energy[:-1], shrinkages[-1] * fade
+                if k < order - 1:
+                    errors = errors[1:] - f / energy[:-1] * sums[1:, :-1]
+                    conversion = conversion * energy[:-1] / energy[1:]
+            gain = shrinkages[:-1] / energy[:-1]
+            shrinkage = shrinkages[-1] * fade if forgets else shrinkages[-1]
             if settings.capped:
                 peaks = np.maximum.accumulate(np.append(peak, np.abs(y.high)))
                 peak, reach = peaks[-1], Doubled.of(peaks[:-1])

@@ -12,7 +12,7 @@ from firproof.accuracy.scope import DEFAULT_LENGTH, Scope
 from firproof.arrays import Floats
 from firproof.candidates import Candidate, CandidateError, CandidateStopped, InProcess
 from firproof.case import Case
-from firproof.formulations.correct import FORMULATIONS
+from firproof.formulations.correct import FORMULATIONS, RANK_ONE, rank_one
 from firproof.results import Progress, no_progress
 from firproof.stability.causes import Asymmetry, asymmetries, cause
 from firproof.stability.exact_values import ExactValues
@@ -83,6 +83,8 @@ class Comparison:
 
 def ours(name: str, case: Case, scope: Scope) -> Iterator[Floats]:
     """A formulation's estimates. For fixed point it works in float64, and rounds to counts."""
+    if name in RANK_ONE:
+        rank_one.expect(len(case.y))
     return map(scope.output, InProcess(FORMULATIONS[name].port_for(case), name).stream(case))
 
 

@@ -31,7 +31,7 @@ class DirectSolve(Transversal):
         self.gram, self._moment = self._diagonal(self._ridges()), self._zeros(self.order)
 
     def _learn(self, windows: Reals) -> Reals:
-        a = self._sums(self.gram, windows[:, None] * windows)[..., 1:]
+        a = self._sums(self.gram, windows[:, None] * windows)[..., 1:].copy()
         b = self._sums(self._moment, windows[0] * windows - self._c[..., None])[..., 1:]
         self.gram, self._moment = a[..., -1].copy(), b[..., -1].copy()
         for k in range(self.order - 1):
@@ -52,10 +52,11 @@ class Footnote3(Transversal):
         self.inverse, self._moment = self._diagonal(1 / self._ridges()), self._zeros(self.order)
 
     def _learn(self, windows: Reals) -> Reals:
-        inverses = rank_one.run(rank_one.footnote_3, windows, self.inverse, self.forgetting)
+        inverses = np.empty((windows.shape[-1], *self.inverse.shape), self.dtype)
+        rank_one.run(rank_one.footnote_3, windows, self.inverse, self.forgetting, inverses)
         b = self._sums(self._moment, windows[0] * windows - self._c[..., None])[..., 1:]
         self.inverse, self._moment = inverses[-1], b[..., -1]
-        return dot_by_entries(np.moveaxis(np.array(inverses), 0, -1), b[:, None])
+        return dot_by_entries(np.moveaxis(inverses, 0, -1), b[:, None])
 
 
 class Lemma2(Transversal):
@@ -72,8 +73,9 @@ class Lemma2(Transversal):
     def _learn(self, windows: Reals) -> Reals:
         # The copy is contiguous, as the loop's own vectors are.
         state = self.inverse, self.forgetting, self._weights.copy(), self._c
-        weights, self.inverse = rank_one.run(rank_one.lemma_2, windows, *state)
-        return np.moveaxis(np.array(weights), 0, -1)
+        weights = np.empty((windows.shape[-1], *self._weights.shape), self.dtype)
+        self.inverse = rank_one.run(rank_one.lemma_2, windows, *state, weights)
+        return np.moveaxis(weights, 0, -1)
 
 
 class SquareRoot(Transversal):

@@ -21,33 +21,37 @@ _SAMPLES_THAT_REPAY_NUMBA = 100_000
 _samples_so_far = 0
 
 
-def footnote_3(windows: Reals, inverse: Reals, forgetting: Any) -> list[Reals]:
-    """A_t⁻¹ after each window."""
-    inverses = []
-    for window in windows:
+def footnote_3(windows: Reals, inverse: Reals, forgetting: Any, inverses: Reals) -> None:
+    """Put A_t⁻¹ after each window in `inverses`."""
+    for t in range(len(windows)):
+        window = windows[t]
         k = row_times(window, inverse)
-        inverse = inverse - k[:, None] * k / (forgetting + dot(window, k))
+        change = k[:, None] * k / (forgetting + dot(window, k))
+        inverse = np.subtract(inverse, change, inverses[t])
         if forgetting < 1:
-            inverse = inverse / forgetting
-        inverses.append(inverse)
-    return inverses
+            inverse /= forgetting
 
 
 def lemma_2(
-    windows: Reals, inverse: Reals, forgetting: Any, w: Reals, c: Reals
-) -> tuple[list[Reals], Reals]:
-    """w_t after each window, and the last A_t⁻¹."""
-    weights = []
-    for window in windows:
+    windows: Reals, inverse: Reals, forgetting: Any, w: Reals, c: Reals, weights: Reals
+) -> Reals:
+    """Put w_t after each window in `weights`, and give the last A_t⁻¹."""
+    for t in range(len(windows)):
+        window = windows[t]
         k = row_times(window, inverse)
         gain = k / (forgetting + dot(window, k))
         inverse = inverse - k[:, None] * gain
         if forgetting < 1:
             inverse = inverse / forgetting
         gradient = (dot(w, window) - window[0]) * window + c
-        w = w - row_times(gradient, inverse)
-        weights.append(w)
-    return weights, inverse
+        w = np.subtract(w, row_times(gradient, inverse), weights[t])
+    return inverse
+
+
+def expect(samples: int) -> None:
+    """Work that will repay numba by itself need not start on numpy."""
+    global _samples_so_far
+    _samples_so_far = max(_samples_so_far, samples)
 
 
 def run(loop: Callable[..., Any], windows: Reals, *state: Any) -> Any:
