@@ -42,8 +42,8 @@ class Case:
         number = int if self.y.dtype.kind == "i" else float
         return int(self.order), number(self.noise_var)
 
-    def blocks(self, first: int = 0) -> Iterator[Reals]:
-        return (self.y[start : start + BLOCK] for start in range(first, len(self.y), BLOCK))
+    def blocks(self) -> Iterator[Reals]:
+        return (self.y[start : start + BLOCK] for start in range(0, len(self.y), BLOCK))
 
     def peaks(self, indices: Iterable[int]) -> Floats:
         """The largest size among the samples up to each of these increasing indices."""

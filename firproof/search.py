@@ -102,6 +102,13 @@ def find_smallest(
     return wanted[0] if wanted else None
 
 
+def examples_of(cases: SearchStrategy[Example], *, examples: int, seed: int) -> list[Example]:
+    """At most `examples` cases, drawn blindly."""
+    drawn: list[Example] = []
+    _run(cases, drawn.append, examples, seed, [Phase.generate])
+    return drawn
+
+
 def find_worst(
     cases: SearchStrategy[Example],
     score: Callable[[Example], float],

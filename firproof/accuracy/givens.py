@@ -45,15 +45,14 @@ def estimate_blocks(case: Case) -> Iterator[Floats]:
 def _rotate(y: Floats, stages: Floats, delayed: Floats) -> tuple[Floats, Floats]:
     """The last stage's a priori error and its energy before each sample. It advances the state."""
     f, b, cosines = y, y, np.ones(len(y))
-    for m, (forward, backward, cross) in enumerate(stages[:-1]):
-        late, delayed[m] = np.append(delayed[m], b[:-1]), b[-1]
-        F, B, D = (
-            _running(forward, f * f),
-            _running(backward, late * late),
-            _running(cross, f * late),
-        )
-        stages[m] = F[-1], B[-1], D[-1]
-        root_F, root_B = np.sqrt(F), np.sqrt(B)
+    late, sums = np.empty(len(y)), np.empty((3, len(y) + 1))
+    (F, B, D), roots = sums, np.empty((2, len(y) + 1))
+    root_F, root_B = roots
+    for m, totals in enumerate(stages[:-1]):
+        late[0], late[1:], delayed[m] = delayed[m], b[:-1], b[-1]
+        sums[:, 0], F[1:], B[1:], D[1:] = totals, f * f, late * late, f * late
+        stages[m] = sums.cumsum(axis=1, out=sums)[:, -1]
+        np.sqrt(sums[:2], out=roots)
         b = (root_F[:-1] * late - D[:-1] / root_F[:-1] * f) / root_F[1:]
         f = (root_B[:-1] * f - D[:-1] / root_B[:-1] * late) / root_B[1:]
         cosines *= root_B[:-1] / root_B[1:]

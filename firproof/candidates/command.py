@@ -17,6 +17,8 @@ from firproof.parameters import InputError
 ON_WINDOWS = sys.platform == "win32"
 
 _BYTES_AT_ONCE = 2**18
+# No output is read while samples are turned into text, so more would stall the program.
+_LINES_AT_ONCE = 2**11
 
 
 class Command(Isolated):
@@ -80,7 +82,9 @@ class Command(Isolated):
 def _feed(child: Child, case: Case) -> None:
     with child.stdin:
         for block in case.blocks():
-            child.stdin.write("\n".join([*map(repr, block.tolist()), ""]).encode())
+            for start in range(0, len(block), _LINES_AT_ONCE):
+                samples = block[start : start + _LINES_AT_ONCE].tolist()
+                child.stdin.write("\n".join([*map(repr, samples), ""]).encode())
 
 
 def _numbers(lines: list[bytes], lines_before: int, child: Child) -> Floats:

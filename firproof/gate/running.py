@@ -140,7 +140,8 @@ class _Gate:
 
     def prepare(self, checks: Sequence[Check], executor: Executor) -> None:
         scope, scenes = self.inputs.scope, replace(self.range_cases, recording=None)
-        for check in checks:
+        # The cases of every order take longest, and the port would be left waiting for them.
+        for check in sorted(checks, key=lambda check: check.id != "orders"):
             if (kind := check.over_range) is None:
                 if not check.skip_reason(self.candidate):
                     self.vectors[check.id] = executor.submit(vectors_of, check.id, self.inputs)

@@ -1,4 +1,4 @@
-"""The scenes that a seed gives, and a strategy for more. They know of no filter.
+"""The scenes that a seed gives. They know of no filter.
 
 A pause lacks the noise that a filter is told of. After a long one with little before it, the exact
 filter's gain is in the thousands and magnifies any rounding. So no pause here is long beside
@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from itertools import cycle, permutations
 
 import numpy as np
-from hypothesis import strategies as st
 from numpy.random import Generator
 
 from firproof.signals.scenes import SHORTEST_PASSAGE, Passage, Scene, SceneState
@@ -24,7 +23,6 @@ PAIRS = tuple(permutations(SceneState, 2))
 
 PAUSE_PER_NOISY_SAMPLE = 8
 _DURATIONS = 2, 9, 40, 150, 400, 1100
-_LONGEST_DRAWN = 3000
 # Past 2¹², and past a tenth of a second at 48 kHz.
 _HOLD = 5000
 _STEADY_SOUNDS = "tone", "speech", "hiss"
@@ -39,8 +37,8 @@ def pairs(seed: int) -> Iterator[Scene]:
     rng = np.random.default_rng([seed, 0])
     shuffled = [PAIRS[place] for place in rng.permutation(len(PAIRS))]
     for number, (pair, noise) in enumerate(zip(cycle(shuffled), cycle(NOISE_LEVELS))):
-        passages = [_passage(state, rng.choice(_DURATIONS), rng) for state in pair]
-        passages += [_passage(SceneState.QUIET, 150, rng), _tone(_CLIPPED, 250, rng)]
+        passages = [passage_of(state, rng.choice(_DURATIONS), rng) for state in pair]
+        passages += [passage_of(SceneState.QUIET, 150, rng), _tone(_CLIPPED, 250, rng)]
         yield well_posed(Scene(tuple(passages), noise, in_counts=number % 2 == 1))
 
 
@@ -50,7 +48,7 @@ def onsets(seed: int) -> Iterator[Scene]:
     for sound in _STEADY_SOUNDS:
         yield Scene((Passage(SceneState.LOUD, 0.9, 1000, sound, _seed(rng)),), 0.01)
     yield Scene((_tone(_CLIPPED, 1000, rng),), 0.1, in_counts=True)
-    yield Scene((_passage(SceneState.OFFSET, 1000, rng),), 0.01)
+    yield Scene((passage_of(SceneState.OFFSET, 1000, rng),), 0.01)
     yield Scene((Passage(SceneState.SILENCE, 0, 300), _tone(0.9, 700, rng)), 0.1)
 
 
@@ -76,7 +74,7 @@ def glimpses(seed: int) -> Iterator[Scene]:
     )
     for noise in NOISE_LEVELS[0], NOISE_LEVELS[-2], NOISE_LEVELS[-1]:
         for states in stories:
-            passages = [_passage(state, 30, rng) for state in states]
+            passages = [passage_of(state, 30, rng) for state in states]
             yield Scene((*passages, _tone(_CLIPPED, 30, rng)), noise, noise != NOISE_LEVELS[-1])
 
 
@@ -87,7 +85,7 @@ def tour(seed: int) -> Scene:
     for state in _every_pair_once(
         [list(SceneState)[place] for place in rng.permutation(len(SceneState))]
     ):
-        passages.append(_passage(state, rng.choice([*_DURATIONS, _HOLD]), rng))
+        passages.append(passage_of(state, rng.choice([*_DURATIONS, _HOLD]), rng))
     return Scene((*passages, _tone(_CLIPPED, _HOLD, rng)), LONG_NOISE)
 
 
@@ -100,11 +98,11 @@ def most_energy(seed: int, noise: float) -> Scene:
 def holds(seed: int, quiet: tuple[int, int], loud_sound: str) -> Scene:
     """In the faintest noise: so many `quiet` samples before and after a loud sound; then more."""
     rng = np.random.default_rng([seed, 5])
-    before, after = (_passage(SceneState.QUIET, duration, rng, "tone") for duration in quiet)
+    before, after = (passage_of(SceneState.QUIET, duration, rng, "tone") for duration in quiet)
     passages = [before, Passage(SceneState.LOUD, 1, 2000, loud_sound, _seed(rng)), after]
     for state in SceneState.OFFSET, SceneState.LOUD, SceneState.NOISE, SceneState.SILENCE:
-        passages.append(_passage(state, _HOLD // 2, rng, "tone"))
-    passages.append(_passage(SceneState.QUIET, 400, rng, "tone"))
+        passages.append(passage_of(state, _HOLD // 2, rng, "tone"))
+    passages.append(passage_of(SceneState.QUIET, 400, rng, "tone"))
     return Scene(tuple(passages), NOISE_LEVELS[0], in_counts=True)
 
 
@@ -113,19 +111,6 @@ def pause(seed: int, state: SceneState, before: int, duration: int, after: int) 
     rng = np.random.default_rng([seed, 6, list(SceneState).index(state)])
     passages = _tone(0.9, before, rng), Passage(state, 1, duration), _tone(0.9, after, rng)
     return Scene(passages, 0.1, in_counts=True)
-
-
-@st.composite
-def scenes(draw: st.DrawFn) -> Scene:
-    """A strategy for scenes of two to six passages."""
-    noise = 2.0 ** draw(st.floats(np.log2(NOISE_LEVELS[0]), -1))
-    durations = st.floats(np.log(SHORTEST_PASSAGE), np.log(_LONGEST_DRAWN)).map(np.exp)
-    drawn = st.tuples(st.sampled_from(SceneState), durations, st.integers(0, 2**32))
-    passages = [
-        _passage(state, round(duration), np.random.default_rng(seed))
-        for state, duration, seed in draw(st.lists(drawn, min_size=2, max_size=6))
-    ]
-    return well_posed(Scene(tuple(passages), noise, draw(st.booleans())))
 
 
 def well_posed(scene: Scene) -> Scene:
@@ -144,7 +129,7 @@ def well_posed(scene: Scene) -> Scene:
     return scene.with_passages([opening, first, *others])
 
 
-def _passage(state: SceneState, duration: int, rng: Generator, sound: str = "") -> Passage:
+def passage_of(state: SceneState, duration: int, rng: Generator, sound: str = "") -> Passage:
     """At a level that suits the state."""
     level = rng.uniform(0.5, 1)
     if state is SceneState.QUIET:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from firproof.search import find_smallest
-from firproof.signals import repertoire
+from firproof.signals import drawn_scenes, repertoire
 from firproof.signals.scenes import Passage, Scene, SceneState
 
 MUTED = Scene((Passage(SceneState.SILENCE, 0, 4100), Passage(SceneState.LOUD, 0.9, 7)), 0.1)
@@ -58,4 +58,4 @@ def test_drawn_scenes_stay_within_full_scale():
     def is_bad(scene):
         return not np.abs(scene.samples(5)).max() <= 5
 
-    assert find_smallest(repertoire.scenes(), is_bad, examples=20, seed=0) is None
+    assert find_smallest(drawn_scenes.scenes(), is_bad, examples=20, seed=0) is None

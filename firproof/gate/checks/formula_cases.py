@@ -10,7 +10,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from hypothesis import strategies as st
 from numpy.typing import ArrayLike
 
 from firproof.accuracy.scope import DEFAULT_LENGTH, Scope
@@ -19,9 +18,7 @@ from firproof.gate.checks.tolerance import make_vector
 from firproof.gate.checks.vector import Vector
 from firproof.parameters import check_whole
 from firproof.results import DEFAULT_SEED
-from firproof.search import find_smallest
 from firproof.signals.families import FAMILIES
-from firproof.signals.observed import observed_signals
 
 Cases = Iterable[Vector | None]
 """None stands for an input that could not fail in this scope."""
@@ -126,20 +123,19 @@ class Inputs:
             yield self._rise(order, 1 / 3, min(end, top))
 
     def drawn(self) -> Cases:
+        from hypothesis import strategies as st  # It is slow to load, and only this needs it.
+
+        from firproof.search import examples_of
+        from firproof.signals.observed import observed_signals
+
         highest = 2 if self.scope.precision == "float64" else 0
         inputs = st.tuples(
             observed_signals(min_size=2, max_size=64, min_exponent=-4, max_exponent=highest),
             st.integers(1, 6) | st.integers(1, 6) | st.integers(1, 30),
             st.floats(1e-3, 1) | st.integers(-8, 4).map(lambda power: 10.0**power) | st.just(0.0),
         )
-        cases: list[Vector | None] = []
-
-        def keep(drawn: tuple[Floats, int, float]) -> bool:
-            cases.append(self._case(f"example {len(cases)}", *drawn))
-            return False
-
-        find_smallest(inputs, keep, examples=self.examples, seed=self.seed)
-        return cases
+        for place, drawn in enumerate(examples_of(inputs, examples=self.examples, seed=self.seed)):
+            yield self._case(f"example {place}", *drawn)
 
     def everyday(self) -> Cases:
         """For the checks of behaviour, which compare a candidate with itself."""

@@ -14,7 +14,6 @@ from firproof.accuracy.scope import DEFAULT_LENGTH, Scope
 from firproof.accuracy.thresholds import cleared
 from firproof.arrays import Generated, Reals
 from firproof.case import Case
-from firproof.search import find_smallest
 from firproof.signals import repertoire
 from firproof.signals.scenes import Scene, SceneState
 
@@ -152,12 +151,9 @@ class RangeCases:
         return self._without_wind_up(scene).within(scope.length)
 
     def _drawn_scenes(self) -> list[Scene]:
-        scenes: list[Scene] = []
+        if not self.drawn:
+            return []
+        from firproof.search import examples_of  # Only now is hypothesis worth loading.
+        from firproof.signals.drawn_scenes import scenes
 
-        def keep(scene: Scene) -> bool:
-            scenes.append(scene)
-            return False
-
-        if self.drawn:
-            find_smallest(repertoire.scenes(), keep, examples=self.drawn, seed=self.seed)
-        return scenes
+        return examples_of(scenes(), examples=self.drawn, seed=self.seed)
