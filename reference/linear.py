@@ -41,18 +41,24 @@ def solve(matrix: Matrix, rhs: Vector) -> Vector:
     Only the lower triangle is read. There is no threshold, so scale does not matter. An unknown
     whose pivot is zero is set to zero.
     """
+    lower, pivots = factorise(matrix)
+    # Read from its last corner, Lᵀ is lower triangular too.
+    turned = [[row[j] for row in lower[:j:-1]] for j in reversed(range(len(lower)))]
+    return substitute(turned, over(substitute(lower, rhs), pivots)[::-1])[::-1]
+
+
+def factorise(matrix: Matrix) -> tuple[Matrix, Vector]:
+    """L below its unit diagonal, and D. Their first k rows factorise the leading k × k block."""
     lower: list[Vector] = []
     pivots: list[Number] = []
     for i, row in enumerate(matrix):
-        scaled = _substitute(lower, row[:i])
-        lower.append(_over(scaled, pivots))
+        scaled = substitute(lower, row[:i])
+        lower.append(over(scaled, pivots))
         pivots.append(row[i] - dot(scaled, lower[i]))
-    # Read from its last corner, Lᵀ is lower triangular too.
-    turned = [[row[j] for row in lower[:j:-1]] for j in reversed(range(len(lower)))]
-    return _substitute(turned, _over(_substitute(lower, rhs), pivots)[::-1])[::-1]
+    return lower, pivots
 
 
-def _substitute(lower: Matrix, rhs: Vector) -> Vector:
+def substitute(lower: Matrix, rhs: Vector) -> Vector:
     """Solve a triangular system with a unit diagonal, given the entries below it."""
     solution: list[Number] = []
     for row, value in zip(lower, rhs, strict=True):
@@ -60,5 +66,6 @@ def _substitute(lower: Matrix, rhs: Vector) -> Vector:
     return solution
 
 
-def _over(values: Vector, pivots: Vector) -> Vector:
+def over(values: Vector, pivots: Vector) -> Vector:
+    """Each value over its pivot, and zero where that is zero."""
     return [v / p if p != 0 else p for v, p in zip(values, pivots, strict=True)]

@@ -48,7 +48,18 @@ from firproof.denoiser.noise import (
 from firproof.denoiser.records import MOST_TAPS
 from firproof.denoiser.wiener import Bank
 from firproof.reference.equations import window
-from firproof.reference.linear import Number, Vector, diagonal, dot, plus, solve
+from firproof.reference.linear import (
+    Number,
+    Vector,
+    diagonal,
+    dot,
+    factorise,
+    over,
+    plus,
+    solve,
+    substitute,
+    times,
+)
 
 Context: TypeAlias = Any
 Proposal: TypeAlias = tuple[Number, Number]
@@ -160,22 +171,28 @@ class _LeastSquares:
     def __init__(self, mp: Context, order: int, memory: int) -> None:
         self.orders = [*(2**k for k in range(1, 7) if 2**k < order), order]
         self.memory, self.decay, self.shrink = memory, 1 - mp.one / memory, mp.one
-        self.gram = diagonal([self.decay**-tap for tap in range(order)])
+        ridges = diagonal([self.decay**-tap for tap in range(order)])
+        self.gram = [row[: i + 1] for i, row in enumerate(ridges)]  # the lower triangle
         self.v: list[Number] = []
 
     def proposals(self, u: Number) -> list[Proposal]:
+        """With G = LDLᵀ for the past taps, aᵀG⁻¹b is (L⁻¹a)ᵀD⁻¹(L⁻¹b), and a lower order takes
+        only its first terms."""
         self.v.append(u + (0 if (len(self.v) + 1) % self.memory else IMPULSE))
         taps, found = window(self.v, len(self.v), len(self.gram)), []
+        (energy,), *others = self.gram
+        lower, pivots = factorise([row[1:] for row in others])
+        cross, past = substitute(lower, [row[0] for row in others]), substitute(lower, taps[1:])
+        predictor, leverages = over(cross, pivots), over(past, pivots)
         for d in self.orders:
-            (energy, *cross), *others = (row[:d] for row in self.gram[:d])
-            past, past_gram = taps[1:d], [row[1:] for row in others]
-            predictor = solve(past_gram, cross)
-            conversion = self.decay / (self.decay + dot(past, solve(past_gram, past)))
-            gain = conversion * min(1, self.shrink / (energy - dot(predictor, cross)))
-            found.append((gain * (taps[0] - dot(predictor, past)), gain))
+            conversion = self.decay / (self.decay + dot(leverages[: d - 1], past))
+            gain = conversion * min(1, self.shrink / (energy - dot(predictor[: d - 1], cross)))
+            found.append((gain * (taps[0] - dot(predictor[: d - 1], past)), gain))
         self.shrink = self.decay * self.shrink + 1
-        faded = [[self.decay * a for a in row] for row in self.gram]
-        self.gram = [plus(row, x, taps) for row, x in zip(faded, taps, strict=True)]
+        self.gram = [
+            plus(times(self.decay, row), x, taps[: len(row)])
+            for row, x in zip(self.gram, taps, strict=True)
+        ]
         return found
 
 
