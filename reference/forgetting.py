@@ -13,7 +13,7 @@ import numpy as np
 from firproof.arrays import Reals
 from firproof.parameters import Start
 from firproof.reference.equations import State, first_gram
-from firproof.reference.linear import Vector, diagonal, plus
+from firproof.reference.linear import Vector, plus
 from firproof.reference.precision import Field, exact
 from firproof.reference.sums import exact_window, lagged_spans, whole_numbers
 
@@ -40,6 +40,8 @@ def fading_states_at(
     top, bottom = exact(factor).as_integer_ratio()
     powers = accumulate(range(block - 1), lambda last, _: last * top // bottom, initial=1 << bits)
     weights = np.array(list(powers), object)
+    prior = first_gram(order, field(ridge), factor, start)
+    shape = np.random.default_rng(bits).uniform(2**10, 2**11, order).tolist()
     for t in times:
         for first in range(done, t, block):
             count = min(block, t - first)
@@ -51,16 +53,14 @@ def fading_states_at(
             lagged = plus(sums, factor**count, lagged)
         done = t
         # An entry of the sum is its upper left neighbour as it was one sample ago.
-        Y, rows = list(map(field, exact_window(y, t, order))), [lagged]
+        Y, rows = list(map(field, exact_window(y, t, order))), [list(lagged)]
         for i in range(1, order):
             rest = ((rows[i - 1][j - 1] - Y[i - 1] * Y[j - 1]) / factor for j in range(i, order))
             rows.append([*(row[i] for row in rows), *rest])
-        prior = first_gram(order, field(ridge), factor, start)
-        gram = [plus(row, factor**t, faded) for row, faded in zip(rows, prior, strict=True)]
         # Two runs could agree by both rounding away a faded ridge that the answer depends on. A
         # jitter that is shaped by the precision makes them differ then, so that it is raised.
-        shape = np.random.default_rng(bits).uniform(2**10, 2**11, order).tolist()
-        jitter = diagonal([factor.context.eps * size * lagged[0] for size in shape])
-        gram = [plus(row, 1, added) for row, added in zip(gram, jitter, strict=True)]
-        noise = field(noise_var) * (1 - factor**t) / field(1 - forgetting)
-        yield State(gram, [lagged[0] - noise, *lagged[1:]])
+        faded, jitter = factor**t, factor.context.eps * lagged[0]
+        for i, row in enumerate(rows):
+            row[i] = row[i] + faded * prior[i][i] + shape[i] * jitter
+        noise = field(noise_var) * (1 - faded) / field(1 - forgetting)
+        yield State(rows, [lagged[0] - noise, *lagged[1:]])

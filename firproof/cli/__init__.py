@@ -1,5 +1,7 @@
 """The `firproof` command. A subcommand imports its machinery when it runs, so --help is quick."""
 
+import atexit
+import gc
 import os
 import traceback
 from signal import SIGINT
@@ -11,6 +13,9 @@ from firproof.cli.process import Cancelled, cancellable, say
 from firproof.parameters import InputError
 
 WRONG_CALL, OUR_FAULT = 2, 3
+
+# Python's last search for garbage would take seconds after an audit, and free nothing of use.
+atexit.register(gc.freeze)
 
 
 class _Commands(click.Group):
