@@ -26,6 +26,9 @@ _CACHE_LINE = 64  # bytes
 
 _INCREMENTS, _NEXT_ERRORS = Tape(stage.increments), Tape(stage.next_errors)
 _INCREMENT_OF_F = Tape(lambda f, b, gamma: stage.increments(f, b, gamma)[:1])
+_NEXT_F_AND_GAMMA = Tape(
+    lambda f, b, gamma, F, B, cross, now: stage.next_errors(f, b, gamma, F, B, cross, now)[::2]
+)
 
 
 class _Space(NamedTuple):
@@ -61,6 +64,7 @@ class _Stage(NamedTuple):
     places_after: Indices
     values: tuple[Reals, Reals, Reals]
     pass_on: list[Call]
+    pass_on_to_the_last: list[Call]  # It has no use for b.
 
 
 class Grid:
@@ -95,10 +99,15 @@ class Grid:
             after = _places(shape, side, last_row, last_row, last_column)
             values = f[1:], sums[0], gamma[1:]
             add_up = delay + _INCREMENTS.calls(inputs, space.runs[:, 1:]) + summing
-            pass_on = _NEXT_ERRORS.calls((*inputs, *sums, space.sums[1, 1:]), results)
-            self._stages.append(_Stage(before.ravel(), add_up, after.ravel(), values, pass_on))
+            operands = *inputs, *sums, space.sums[1, 1:]
+            onward = (
+                _NEXT_ERRORS.calls(operands, results),
+                _NEXT_F_AND_GAMMA.calls(operands, results[::2]),
+            )
+            self._stages.append(_Stage(before.ravel(), add_up, after.ravel(), values, *onward))
             add_up = _INCREMENT_OF_F.calls(inputs, space.runs[:1, 1:]) + summing_f
-            self._last_stages.append(_Stage(before[:, OF_F], add_up, after[:, OF_F], values, []))
+            last = _Stage(before[:, OF_F], add_up, after[:, OF_F], values, [], [])
+            self._last_stages.append(last)
 
     def spread(self, values: Reals) -> Reals:
         if values.shape[1] < self._rows * self._columns:
@@ -119,14 +128,14 @@ class Grid:
             row.fill(0)
         memory, by_stage = self._memory, state.swapaxes(0, 1)
         flat = by_stage.reshape(len(by_stage), -1)
-        for fields, work in zip(flat[:-1], cycle(self._stages)):
-            places_before, add_up, places_after, values, pass_on = work
+        for left, fields, work in zip(range(len(flat) - 1, 0, -1), flat, cycle(self._stages)):
+            places_before, add_up, places_after, values, pass_on, pass_on_to_the_last = work
             memory[places_before] = fields
             for call in add_up:
                 call()
             memory.take(places_after, None, fields, "clip")  # the default mode buffers its output
             yield values
-            for call in pass_on:
+            for call in pass_on if left > 1 else pass_on_to_the_last:
                 call()
         by_stage[...] = flat.reshape(-1, len(state), FIELDS)
         last = self._last_stages[(len(flat) - 1) % 2]
@@ -181,6 +190,9 @@ def _running_sums(runs: Reals) -> list[Call]:
 
 
 def _copy(target: Reals, source: Reals) -> Call:
+    """On a long row that is shifted, a ufunc can be several times quicker than memmove."""
+    if source.shape[-1] >= _LONG_ROW:
+        return partial(np.positive, source, target)
     return partial(target.__setitem__, ..., source)
 
 
