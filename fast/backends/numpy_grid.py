@@ -39,7 +39,7 @@ class _Space(NamedTuple):
 
     inputs: Reals  # [2, (f, b, γ), row]: a stage reads one set, and writes the other for the next
     runs: Reals  # [3, row]: the terms, and then their running sums within each run
-    sums: Reals  # [3, row]: the whole sums, after each row's sample
+    sums: Reals  # [3, row]: the whole sums, after each row's sample; in long rows, `runs` again
     base: Reals  # [3], in the first column only
     partials: Reals  # [3]: before each run
     starts: Reals  # [3]: base + partial
@@ -57,11 +57,13 @@ class _Space(NamedTuple):
 
 
 class _Stage(NamedTuple):
-    """The work of every second stage: load the state, add up, store it, and pass the errors on."""
+    """The work of every second stage: load the state, add up, store it, make the sums whole, and
+    pass the errors on."""
 
     places_before: Indices
     add_up: list[Call]
     places_after: Indices
+    make_whole: list[Call]
     values: tuple[Reals, Reals, Reals]
     pass_on: list[Call]
     pass_on_to_the_last: list[Call]  # It has no use for b.
@@ -85,11 +87,15 @@ class Grid:
         shape = _Space.lines(self._rows), channels, columns
         self._memory = _memory_for(get_ident(), dtype, math.prod(shape).bit_length())
         space = _Space.of(self._memory[: math.prod(shape)].reshape(shape))
+        if channels * columns >= _LONG_ROW:
+            space = space._replace(sums=space.runs)  # A quarter less to hold in the cache.
         f, b, gamma = space.inputs[0]
         self._f, self._b, self._gamma = f[1:], b[1:], gamma[1:]
         self._top_rows = space.runs[:, 0], space.inputs[:, 1, 0]
-        summing, self._stages = _summing(space), []
-        summing_f, self._last_stages = _summing(_Space(*(part[:1] for part in space))), []
+        summing, whole = _summing(space), _made_whole(space)
+        of_f = _Space(*(part[:1] for part in space))
+        summing_f, whole_f = _summing(of_f), _made_whole(of_f)
+        self._stages, self._last_stages = [], []
         for side in 0, 1:
             (f, b, gamma), results = space.inputs[side], space.inputs[1 - side, :, 1:]
             inputs, sums = (f[1:], b[:-1], gamma[1:]), space.sums[:, :-1]
@@ -104,9 +110,10 @@ class Grid:
                 _NEXT_ERRORS.calls(operands, results),
                 _NEXT_F_AND_GAMMA.calls(operands, results[::2]),
             )
-            self._stages.append(_Stage(before.ravel(), add_up, after.ravel(), values, *onward))
+            work = _Stage(before.ravel(), add_up, after.ravel(), whole, values, *onward)
+            self._stages.append(work)
             add_up = _INCREMENT_OF_F.calls(inputs, space.runs[:1, 1:]) + summing_f
-            last = _Stage(before[:, OF_F], add_up, after[:, OF_F], values, [], [])
+            last = _Stage(before[:, OF_F], add_up, after[:, OF_F], whole_f, values, [], [])
             self._last_stages.append(last)
 
     def spread(self, values: Reals) -> Reals:
@@ -129,13 +136,15 @@ class Grid:
         memory, by_stage = self._memory, state.swapaxes(0, 1)
         flat = by_stage.reshape(len(by_stage), -1)
         for left, fields, work in zip(range(len(flat) - 1, 0, -1), flat, cycle(self._stages)):
-            places_before, add_up, places_after, values, pass_on, pass_on_to_the_last = work
+            places_before, add_up, places_after, make_whole, values, pass_on, to_the_last = work
             memory[places_before] = fields
             for call in add_up:
                 call()
             memory.take(places_after, None, fields, "clip")  # the default mode buffers its output
+            for call in make_whole:
+                call()
             yield values
-            for call in pass_on if left > 1 else pass_on_to_the_last:
+            for call in pass_on if left > 1 else to_the_last:
                 call()
         by_stage[...] = flat.reshape(-1, len(state), FIELDS)
         last = self._last_stages[(len(flat) - 1) % 2]
@@ -143,6 +152,8 @@ class Grid:
         for call in last.add_up:
             call()
         state[:, -1, OF_F] = memory[last.places_after]
+        for call in last.make_whole:
+            call()
         yield last.values
 
     def peaks_before(self, y: Reals, peaks: Reals) -> Reals:
@@ -161,21 +172,25 @@ class Grid:
 
 
 def _summing(space: _Space) -> list[Call]:
-    """From the terms to the whole sums, in the order that state.py fixes.
-
-    numpy is slow to start an operation that broadcasts, and quick to copy with broadcasting.
-    """
+    """From the terms to the three parts of the sums, in the order that state.py fixes."""
     _, runs, sums, base, partials, starts = space
     calls = _running_sums(runs)
+    if np.may_share_memory(runs, sums):
+        calls.insert(0, partial(runs[:, 0, :, 1:].fill, 0))
     if runs.shape[-1] > 1:
         calls.append(_copy(partials[..., 1:], runs[:, -1, :, :-1]))
         lanes = partials.reshape(-1, runs.shape[-1])
         calls += [partial(np.add.accumulate, lanes, 1, None, lanes), _copy(starts, base[..., :1])]
         base = starts
-    calls.append(partial(np.add, base, partials, starts))
-    if runs[0, 0].size >= _LONG_ROW:
-        return [*calls, partial(np.add, starts[:, None], runs, sums)]
-    return [*calls, _copy(sums, starts[:, None]), partial(np.add, sums, runs, sums)]
+    return [*calls, partial(np.add, base, partials, starts)]
+
+
+def _made_whole(space: _Space) -> list[Call]:
+    """numpy is slow to start an operation that broadcasts, and quick to copy with broadcasting."""
+    runs, sums, starts = space.runs, space.sums, space.starts[:, None]
+    if np.may_share_memory(runs, sums):
+        return [partial(np.add, starts, runs, sums)]
+    return [_copy(sums, starts), partial(np.add, sums, runs, sums)]
 
 
 def _running_sums(runs: Reals) -> list[Call]:
