@@ -23,6 +23,7 @@ _MANY_COLUMNS = 96
 # From this many values a row, one pass fewer repays the slow start of a broadcast.
 _LONG_ROW = 1024
 _CACHE_LINE = 64  # bytes
+_CACHE_WAY = 512  # values
 
 _INCREMENTS, _NEXT_ERRORS = Tape(stage.increments), Tape(stage.next_errors)
 _INCREMENT_OF_F = Tape(lambda f, b, gamma: stage.increments(f, b, gamma)[:1])
@@ -81,6 +82,8 @@ class Grid:
         last_row, last_column = (lead + length - 1) % RUN + 1, columns - 1
         if 1 < columns < _MANY_COLUMNS // channels:
             columns += columns % 2  # so that `_running_sums` can take them in pairs
+        elif columns % _CACHE_WAY == 0:
+            columns += _CACHE_LINE // dtype.itemsize  # or a column would crowd into one cache set
         self._columns, self._filled = columns, slice(lead, lead + length)
         self.times = self.spread(np.arange(length, dtype=np.float64)[None])
 
