@@ -10,6 +10,8 @@ from contextlib import ExitStack, contextmanager
 
 import click
 
+_REMINDER_SECONDS = 0.1
+
 
 class Cancelled(KeyboardInterrupt):
     """A signal to stop. It unwinds as Ctrl-C does, which ends children and removes drafts."""
@@ -20,28 +22,52 @@ class Cancelled(KeyboardInterrupt):
 
 @contextmanager
 def cancellable() -> Iterator[None]:
-    def cancel(number: int, frame: object) -> None:
-        for each in handled:
-            signal.signal(each, lambda *_: None)  # A second signal must not cut the clean-up short.
-        raise Cancelled(number)
+    """Turn a signal to stop into `Cancelled`, and raise that again until it gets through.
 
-    def cancel_again(lost: "sys.UnraisableHookArgs") -> None:
-        """Python drops an exception that is raised while a finaliser happens to run."""
-        if isinstance(lost.exc_value, Cancelled):
-            signal.signal(lost.exc_value.number, cancel)
-            threading.Timer(0.01, _resend, [lost.exc_value.number]).start()
-        else:
+    Python drops what is raised in a finaliser, and a library that is loading may drop it too, or
+    pass it on as an ImportError.
+    """
+    received: list[int] = []
+    ended = threading.Event()
+
+    def cancel(number: int, frame: object) -> None:
+        if not received:
+            received.append(number)
+            reminder.start()
+        if not _is_unwinding():  # A second signal must not cut the clean-up short.
+            raise Cancelled(received[0])
+
+    def remind() -> None:
+        while not ended.wait(_REMINDER_SECONDS):
+            _resend(received[0])
+
+    def report_until_cancelled(lost: "sys.UnraisableHookArgs") -> None:
+        if not received:
             report_lost(lost)
 
+    reminder = threading.Thread(target=remind, daemon=True)
     # A signal that is ignored, as under nohup, stays so.
     stops = (s for s in signal.Signals if s.name in ("SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK"))
     handled = [stop for stop in stops if signal.getsignal(stop) == signal.SIG_DFL]
     with ExitStack() as handlers:
-        report_lost, sys.unraisablehook = sys.unraisablehook, cancel_again
+        report_lost, sys.unraisablehook = sys.unraisablehook, report_until_cancelled
         handlers.callback(setattr, sys, "unraisablehook", report_lost)
         for stop in handled:
             handlers.callback(signal.signal, stop, signal.signal(stop, cancel))
-        yield
+        try:
+            yield
+        finally:
+            if received:
+                ended.set()
+                reminder.join()
+                raise Cancelled(received[0])
+
+
+def _is_unwinding() -> bool:
+    error = sys.exception()
+    while error is not None and not isinstance(error, Cancelled):
+        error = error.__context__
+    return error is not None
 
 
 def _resend(number: int) -> None:

@@ -53,18 +53,56 @@ def started(words, is_under_way):
     return process
 
 
-@pytest.mark.skipif(os.name != "posix", reason="sends signals")
-def test_a_signal_that_arrives_in_a_finaliser_still_cancels():
+def signalled_in_a_finaliser():
     class Garbage:
         def __del__(self):
             signal.raise_signal(signal.SIGTERM)
 
+    Garbage()
+
+
+def signalled_in_a_careless_library():
+    try:
+        signal.raise_signal(signal.SIGTERM)
+    except BaseException as error:
+        return error
+
+
+def signalled_in_an_import():
+    raise ImportError from signalled_in_a_careless_library()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sends signals")
+def test_a_second_signal_spares_the_clean_up():
+    cleaned = []
+
     def work():
-        Garbage()
+        try:
+            signal.raise_signal(signal.SIGTERM)
+        finally:
+            signal.raise_signal(signal.SIGHUP)
+            cleaned.append(True)
+
+    with pytest.raises(Cancelled) as raised, cancellable():
+        work()
+    assert (raised.value.number, cleaned) == (signal.SIGTERM, [True])
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sends signals")
+@pytest.mark.parametrize(
+    "lose", [signalled_in_a_finaliser, signalled_in_a_careless_library, signalled_in_an_import]
+)
+def test_a_signal_whose_exception_is_dropped_still_cancels(lose):
+    went_on = []
+
+    def work():
+        _kept = lose()
         threading.Event().wait(20)
+        went_on.append(True)
 
     with pytest.raises(Cancelled), cancellable():
         work()
+    assert not went_on
 
 
 @pytest.mark.skipif(os.name != "posix", reason="sends signals")
