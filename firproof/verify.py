@@ -39,7 +39,7 @@ SCOPE = (
 # A user's recording is not ours to choose, so it need only show up a coarser error than our cases.
 RECORDING_CONTROL_ERROR = 1e-3
 _FEWEST_CHECKPOINTS = 8
-_RECORDING_EFFORT = 10**7  # in units of about a microsecond
+_RECORDING_EFFORT = 10**7  # in the units of `exact_solve`: about a second
 
 PARTS = {
     "filters": "the fast filter and its variants, against the arbitrary-precision reference",

@@ -10,7 +10,7 @@ from firproof.accuracy.scope import Scope
 from firproof.arrays import Floats, Indices
 from firproof.case import Case
 
-# Of order³ in all, which an exact solve costs: about a tenth of a second.
+# Of order³ in all, which an exact solve costs: a tenth of a second or less.
 _EFFORT = 2**16
 
 

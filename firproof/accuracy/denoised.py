@@ -16,7 +16,7 @@ from firproof.case import Case
 from firproof.denoiser import Denoiser, reference
 
 EFFORT = 20_000
-"""What the reference may spend on one case, in the units of `effort`: about 0.4 s."""
+"""What the reference may spend on one case, in the units of `effort`: under half a second."""
 
 # At low orders, the reference's time goes to the parts that every order has.
 _FIXED_EFFORT = 32
