@@ -40,9 +40,6 @@ Examples:
 @scope_options
 @recording_options
 @jobs_option
-@click.option(
-    "--reentrant", is_flag=True, help="The port can run several times at once, which is quicker."
-)
 @click.option("--examples", type=int, default=100, help="How many inputs hypothesis draws.")
 @click.option(
     "--only", metavar="CHECK", multiple=True, help="Run this check alone; may be repeated."
@@ -72,7 +69,6 @@ def check(
     outputs: Path | None,
     outputs_in: "Notation | None",
     executor: Executor | None,
-    reentrant: bool,
     progress: Progress,
     reader: Reader,
     signal: Path | None,
@@ -87,7 +83,7 @@ def check(
     TARGET is file.py:name or package.module:name, where name is a function (y, order, noise_var)
     or a class (order, noise_var) with a method process(chunk).
     """
-    if vectors or (only and not reentrant):
+    if only or vectors:
         executor = None  # Too little is worked out to repay starting a worker.
     import_in_workers(executor, "firproof.gate")
 
@@ -110,7 +106,6 @@ def check(
             seed=seed,
             examples=examples,
             executor=executor,
-            reentrant=reentrant,
             progress=progress,
             **declared,
             **recording,

@@ -1,1 +1,1 @@
-"""The cross-check: the fast filter and the denoiser against their mpmath references."""
+"""The cross-check: the fast filter and the denoiser against their references."""

@@ -55,7 +55,6 @@ def check(
     only: Iterable[str] = (),
     expected_failures: Mapping[str, str] | None = None,
     executor: Executor | None = None,
-    reentrant: bool = False,
     progress: Progress = no_progress,
 ) -> Report:
     """Check that a port is the filter, and that it works over all of its declared range.
@@ -82,9 +81,8 @@ def check(
         examples: How many inputs hypothesis draws, and ten times how many scenes.
         only: The ids of the checks to run; by default, all.
         expected_failures: The reason for each check, by its id, that is known to fail.
-        executor: Where the cases are worked out, ahead of their turn.
-        reentrant: The candidate can run several times at once, so the executor may take whole
-            checks. Otherwise it never runs there.
+        executor: Where the cases are worked out, ahead of their turn. The candidate never runs
+            there, so it need not be able to run twice at once.
         progress: Called with a label, the steps done and the steps in all.
 
     Returns:
@@ -114,12 +112,11 @@ def check(
     inputs = Inputs(scope, seed, examples)
     recording = recording_of(signal, noise_var, counts, scope)
     checks, reasons = chosen(only, recording is not None), checked_reasons(expected_failures)
-    unopened = as_candidate(candidate)
-    with unopened.opened() as opened:
+    with as_candidate(candidate).opened() as opened:
         scope, start_seen = with_start(scope, opened)
         gate = _Gate(opened, replace(inputs, scope=scope), recording, progress)
         if executor is not None:
-            gate.prepare(checks, executor, unopened if reentrant else None)
+            gate.prepare(checks, executor)
         results = in_turn(checks, gate.run, opened, reasons, progress)
     return report(opened.name, scope, checks, results, reasons, start=start_seen, seed=seed)
 
@@ -135,48 +132,37 @@ class _Gate:
     advises: bool = True
     vectors: dict[str, Future[Sequence[Vector]]] = field(default_factory=dict)
     ranges: dict[str, Future[ExactRange]] = field(default_factory=dict)
-    on_copies: dict[str, Future[tuple[Result, bool]]] = field(default_factory=dict)
 
     @property
     def range_cases(self) -> RangeCases:
         drawn = math.ceil(self.inputs.examples / EXAMPLES_PER_SCENE)
         return RangeCases(self.inputs.scope, self.inputs.seed, self.recording, drawn)
 
-    def prepare(self, checks: Sequence[Check], executor: Executor, spare: Candidate | None) -> None:
-        """`spare` is the candidate before it was opened, if copies of it may run meanwhile."""
+    def prepare(self, checks: Sequence[Check], executor: Executor) -> None:
         scope, scenes = self.inputs.scope, replace(self.range_cases, recording=None)
-        slowest = ("endurance", "orders") if spare else ("orders",)
-        for check in sorted(checks, key=lambda check: check.id not in slowest):
-            if spare and (check.over_range or check.id == "long-run"):
-                call = check.id, spare, self.inputs, self.recording
-                self.on_copies[check.id] = executor.submit(_on_a_copy, *call)
-            elif kind := check.over_range:
-                is_long = kind.is_recording or (kind.is_full_length and scope.length > LONGEST_HELD)
-                if not (is_long or out_of_reach(kind, self.candidate, scope)):
-                    self.ranges[check.id] = executor.submit(exact_range, check.id, scenes)
-            elif not check.skip_reason(self.candidate):
-                self.vectors[check.id] = executor.submit(vectors_of, check.id, self.inputs)
+        # The cases of every order take longest, and the port would be left waiting for them.
+        for check in sorted(checks, key=lambda check: check.id != "orders"):
+            if (kind := check.over_range) is None:
+                if not check.skip_reason(self.candidate):
+                    self.vectors[check.id] = executor.submit(vectors_of, check.id, self.inputs)
+                continue
+            is_long = kind.is_recording or (kind.is_full_length and scope.length > LONGEST_HELD)
+            if not (is_long or out_of_reach(kind, self.candidate, scope)):
+                self.ranges[check.id] = executor.submit(exact_range, check.id, scenes)
 
     def run(self, check: Check) -> Result:
-        # A port that is not the formula is run only to its first miss, which is no wait.
-        if self.advises and check.id in self.on_copies:
-            result, self.candidate.stopped = self.on_copies[check.id].result()
-        else:
-            result = self._tried(check)
-        if check.judges_formula:
-            # In fixed point, an error that no mistake explains may be one of range even here.
-            is_excused = self.inputs.scope.is_fixed_point and not result.figures.get("mistake")
-            self.advises &= result.ok or is_excused
+        scope = self.inputs.scope
+        if check.over_range:
+            ladder = Ladder(self.candidate, self.range_cases, self.progress, self._passes_under)
+            # A port that is not the formula is run only to its first miss, which is no wait.
+            is_awaited = self.advises and check.id in self.ranges
+            exact = self.ranges.pop(check.id).result() if is_awaited else {}
+            return over_range(check, ladder, exact, advise=self.advises)
+        result = try_vectors(check, self._vectors(check), self.candidate, scope, shrinks=True)
+        # In fixed point, an error that no mistake explains may be one of range even here.
+        is_excused = scope.is_fixed_point and not result.figures.get("mistake")
+        self.advises &= result.ok or is_excused or not check.judges_estimates
         return result
-
-    def _tried(self, check: Check) -> Result:
-        if not check.over_range:
-            vectors = self._vectors(check)
-            return try_vectors(check, vectors, self.candidate, self.inputs.scope, shrinks=True)
-        ladder = Ladder(self.candidate, self.range_cases, self.progress, self._passes_under)
-        is_awaited = self.advises and check.id in self.ranges
-        exact = self.ranges.pop(check.id).result() if is_awaited else {}
-        return over_range(check, ladder, exact, advise=self.advises)
 
     def _vectors(self, check: Check) -> Sequence[Vector]:
         if check.id in self.vectors:
@@ -186,20 +172,11 @@ class _Gate:
     def _passes_under(self, scope: Scope) -> bool:
         """Every check, whichever were asked for."""
         inputs = replace(self.inputs, scope=scope)
-        limited = _Gate(self.candidate, inputs, self.recording, self.progress, advises=False)
+        limited = replace(self, inputs=inputs, advises=False, vectors={}, ranges={})
         try:
             return all(limited.run(check).ok for check in chosen((), self.recording is not None))
         except Unconfirmed:
             return False
-
-
-def _on_a_copy(
-    check_id: str, candidate: Candidate, inputs: Inputs, recording: Recording | None
-) -> tuple[Result, bool]:
-    """The result for a port that is the formula so far, and whether the copy had to be stopped."""
-    with candidate.opened() as opened:
-        result = _Gate(opened, inputs, recording, no_progress).run(select(check_id)[0])
-        return result, opened.stopped
 
 
 def checked_reasons(expected_failures: Mapping[str, str] | None) -> Mapping[str, str]:

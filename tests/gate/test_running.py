@@ -1,7 +1,6 @@
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 from functools import partial
-from threading import current_thread
 
 import numpy as np
 import pytest
@@ -9,7 +8,6 @@ import pytest
 import firproof
 from firproof import fast, gate
 from firproof.accuracy import oracle
-from firproof.candidates import Command
 from firproof.formulations.correct import FORMULATIONS
 from firproof.formulations.faults import FAULTS, ONLY_IN_FLOAT64
 from firproof.formulations.faults.steps import solved
@@ -207,41 +205,19 @@ def test_bad_options_are_refused_by_name(options, named):
         firproof.check(fast.estimate, **options)
 
 
-def mutes_at(rail):
+def mutes_at_the_rail(y, order, noise_var):
     """It is the formula, and fails only the range."""
-    return lambda y, *settings: np.where(np.abs(y) == rail, 0, fast.estimate(y, *settings))
+    return np.where(np.abs(y) == 2**15, 0, fast.estimate(y, order, noise_var))
 
 
 @pytest.mark.parametrize(
-    "port", [fast.Filter, FAULTS["stale-weights"].implementation, mutes_at(2**15)]
+    "port", [fast.Filter, FAULTS["stale-weights"].implementation, mutes_at_the_rail]
 )
 def test_workers_change_no_result(port):
     scope = {"orders": [1, 3], "max_length": 300, "examples": 10}
     with process_pool(2) as executor:
         shared = firproof.check(port, executor=executor, **scope)
-        copied = firproof.check(port, executor=executor, reentrant=True, **scope)
-    assert to_json(shared) == to_json(copied) == to_json(firproof.check(port, **scope))
-
-
-@pytest.mark.parametrize("reentrant", [False, True])
-def test_only_a_reentrant_port_runs_in_a_worker_and_a_fault_there_counts(reentrant):
-    def wrong_elsewhere(*call):
-        return fast.estimate(*call) * (1 if current_thread() is here else 1.1)
-
-    here, only = current_thread(), ["start-up", "long-run", "range", "endurance"]
-    scope = {"orders": [2], "max_length": 300, "only": only, "reentrant": reentrant}
-    with ThreadPoolExecutor(2) as executor:
-        report = firproof.check(wrong_elsewhere, executor=executor, **scope)
-    assert statuses(report)["start-up"] == "passed"
-    assert statuses(report)["long-run"] == ("failed" if reentrant else "passed")
-    assert report.ok is not reentrant
-
-
-def test_a_copy_that_hangs_leaves_the_later_checks_inconclusive():
-    scope = {"orders": [2], "max_length": 300, "only": ["range", "endurance"], "reentrant": True}
-    with ThreadPoolExecutor(2) as executor:
-        report = firproof.check(Command("sleep 30", timeout=0.1), executor=executor, **scope)
-    assert statuses(report) == {"range": "failed", "endurance": "inconclusive"}
+    assert to_json(shared) == to_json(firproof.check(port, **scope))
 
 
 @pytest.mark.parametrize("pool", [nullcontext, ThreadPoolExecutor])
